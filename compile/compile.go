@@ -1,0 +1,154 @@
+package compile
+
+import (
+	"cmp"
+	"encoding/binary"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/robotsvm/robotsvm/internal/word"
+	"github.com/robotsvm/robotsvm/normalize"
+	"github.com/robotsvm/robotsvm/syntax"
+)
+
+var le = binary.LittleEndian
+
+// Compile returns the program for rules, which a syntax.Selection gathered from
+// a file of at most MaxSize bytes. It does not retain them. Time and memory are
+// linear in their text.
+func Compile(rules []syntax.Record, d syntax.Dialect) Program {
+	if len(rules) == 0 {
+		return Program{}
+	}
+	b := builders.Get().(*builder)
+	b.code, b.keys, b.shadows = b.code[:0], append(b.keys[:0], key{}), b.shadows[:0]
+	b.runs, b.escapes = 0, false
+
+	b.addRules(rules, d)
+	b.code = le.AppendUint64(b.code, 0) // a word can be loaded at any label
+	b.filters = filters{left: spareFilters + len(b.code)/bytesPerFilter}
+	start := b.buildTree()
+	b.code = le.AppendUint64(b.code, 0) // and at any state
+
+	p := Program{Start: uint32(start), Runs: uint32(b.runs), shadowedAt: uint32(len(b.code)), Escapes: b.escapes}
+	for _, s := range b.shadows {
+		b.code = le.AppendUint64(le.AppendUint64(b.code, uint64(s.rule)), uint64(s.by))
+	}
+	p.Code = Code(b.code)
+	if cap(b.code) <= maxPooledCode {
+		builders.Put(b)
+	}
+	if p.Runs > MaxRunsPerMatch {
+		p.Automaton = keepAutomaton(&p)
+	}
+	return p
+}
+
+// A builder is the scratch memory of Compile.
+type builder struct {
+	code    []byte
+	keys    []key // keys[0] is unused
+	tasks   []task
+	shadows []shadow
+	filters filters
+	runs    int
+	escapes bool
+
+	byByte [256]keyID // all zero between states
+}
+
+// maxPooledCode keeps the memory for one huge file from staying in the pool.
+const maxPooledCode = 8 << 20
+
+var builders = sync.Pool{New: func() any { return new(builder) }}
+
+// view returns the code so far, for use until it is next changed.
+func (b *builder) view() Code { return Code(unsafe.String(unsafe.SliceData(b.code), len(b.code))) }
+
+// A key is a pattern in normal form on its way down the tree. What is left of it
+// is code[pos:end], which does not end in a star.
+type key struct {
+	rank     Rank
+	pos, end int32
+	stop     int32 // the next star, or end
+	next     keyID // in the list that the key is on
+	anchored bool
+}
+
+// A keyID indexes builder.keys, and stands for the list that starts there. Zero is the empty list.
+type keyID int32
+
+// addRules stores the lines of rules, and makes a key for each pattern.
+func (b *builder) addRules(rules []syntax.Record, d syntax.Dialect) {
+	for i := range rules {
+		r := &rules[i]
+		lineAt := len(b.code)
+		b.code = appendLine(b.code, r.Line, r.Text)
+		allow, pattern := r.Kind == syntax.Allow, r.Value()
+		if d == syntax.Google {
+			b.addGoogle(pattern, allow, lineAt)
+			continue
+		}
+		pos := len(b.code) - len(pattern)
+		pattern, anchored := strings.CutSuffix(pattern, "$")
+		end := pos + len(pattern)
+		if word.IndexAny(pattern, '%', normalize.Star, normalize.Star) == len(pattern) {
+			b.addKey(pos, end, end, anchored, newRank(len(pattern), allow, lineAt))
+			continue
+		}
+		specificity := len(pattern) - strings.Count(pattern, string(normalize.Star))
+		if strings.IndexByte(pattern, '%') >= 0 {
+			pos = len(b.code)
+			b.code = normalize.AppendPattern(b.code, pattern)
+			end = len(b.code)
+			normal := string(b.view()[pos:])
+			leads := strings.Count(normal, string(normalize.Lead))
+			specificity -= len(pattern) - len(normal) + leads
+			b.escapes = b.escapes || leads > 0 || strings.IndexByte(normal, '%') >= 0
+		}
+		b.addWildKey(pos, end, anchored, newRank(specificity, allow, lineAt))
+	}
+}
+
+// addGoogle makes the keys of a pattern whose line was just stored.
+func (b *builder) addGoogle(pattern string, allow bool, lineAt int) {
+	pos := len(b.code)
+	b.code = normalize.AppendGooglePattern(b.code, pattern)
+	if string(b.view()[pos:]) == pattern {
+		b.code, pos = b.code[:pos], pos-len(pattern)
+	}
+	pattern = string(b.view()[pos:])
+	body, anchored := strings.CutSuffix(pattern, "$")
+	b.addWildKey(pos, pos+len(body), anchored, newRank(cmp.Or(len(pattern), emptyPattern), allow, lineAt))
+
+	// To allow a directory's index page is to allow the directory itself.
+	if slash := strings.LastIndexByte(pattern, '/'); allow && slash >= 0 && strings.HasPrefix(pattern[slash:], "/index.htm") {
+		b.addWildKey(pos, pos+slash+1, true, newRank(slash+len("/$"), allow, lineAt))
+	}
+}
+
+// addWildKey adds the key code[pos:end], which may hold stars. Final ones are
+// dropped, and the anchor with them: neither changes what matches.
+func (b *builder) addWildKey(pos, end int, anchored bool, rank Rank) {
+	for end > pos && b.code[end-1] == normalize.Star {
+		end--
+		anchored = false
+	}
+	b.addKey(pos, b.nextStar(pos, end), end, anchored, rank)
+}
+
+func (b *builder) addKey(pos, stop, end int, anchored bool, rank Rank) {
+	b.keys = append(b.keys, key{
+		rank: rank, pos: int32(pos), stop: int32(stop), end: int32(end),
+		next: keyID(len(b.keys) - 1), anchored: anchored,
+	})
+}
+
+// nextStar returns the offset of the first star in code[pos:end], or end.
+func (b *builder) nextStar(pos, end int) int {
+	if i := strings.IndexByte(string(b.view()[pos:end]), normalize.Star); i >= 0 {
+		return pos + i
+	}
+	return end
+}

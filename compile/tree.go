@@ -1,0 +1,188 @@
+package compile
+
+// The tree is built from the top, as a radix sort would run: the keys of a state
+// give up their common prefix as its label, and are dealt by their next byte
+// into the lists of its children. Nothing is compared twice or sorted, each state
+// is written once, in its final form, and a stack stands in for recursion.
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/robotsvm/robotsvm/internal/word"
+	"github.com/robotsvm/robotsvm/normalize"
+)
+
+// A task is a state still to be written.
+type task struct {
+	keys keyID
+	link int32 // where in the code its offset belongs
+}
+
+// buildTree writes the states for all keys and returns the first.
+func (b *builder) buildTree() int {
+	start := b.writeState(keyID(len(b.keys) - 1))
+	for len(b.tasks) > 0 {
+		t := b.tasks[len(b.tasks)-1]
+		b.tasks = b.tasks[:len(b.tasks)-1]
+		pc := b.writeState(t.keys)
+		le.PutUint32(b.code[t.link:], uint32(pc))
+	}
+	return start
+}
+
+// writeState writes the state for the keys in list and returns its offset. It
+// leaves a task for each child.
+func (b *builder) writeState(list keyID) (pc int) {
+	keys := b.keys
+	first := &keys[list]
+	if first.next == 0 && first.stop == first.end && first.end-first.pos <= maxLabel {
+		return b.writeLeaf(first)
+	}
+	n := b.commonPrefix(list)
+	state := State(first.pos) | State(n)<<labelLenShift
+
+	var (
+		on                  [256]byte
+		fanout              int
+		looping, open, shut keyID // keys that meet a star, end, and end in '$'
+	)
+	code := b.code
+	for id := list; id != 0; {
+		k := &keys[id]
+		next := k.next
+		k.pos += n
+		switch {
+		case k.pos < k.stop:
+			c := code[k.pos]
+			k.pos++
+			k.next, b.byByte[c] = b.byByte[c], id
+			on[byte(fanout)] = c // 255 values at most: a star is never one
+			if k.next == 0 {
+				fanout++
+			}
+		case k.pos < k.end:
+			for code[k.pos] == normalize.Star {
+				k.pos++
+			}
+			k.stop = int32(b.nextStar(int(k.pos), int(k.end)))
+			k.next, looping = looping, id
+		case k.anchored:
+			k.next, shut = shut, id
+		default:
+			k.next, open = open, id
+		}
+		id = next
+	}
+
+	var loop Loop
+	if looping != 0 {
+		loop = b.newLoop(looping)
+	}
+	if open != 0 {
+		state |= Accept
+		b.writeAccept(open)
+	}
+	if shut != 0 {
+		state |= AcceptAtEnd
+		b.writeAccept(shut)
+	}
+	if looping != 0 {
+		state |= HasLoop
+		b.code = le.AppendUint64(b.code, uint64(loop))
+	}
+	pc = len(b.code)
+	b.writeHeader(state | State(min(fanout, wide))<<fanoutShift)
+	b.writeBranches(on[:fanout])
+	if looping != 0 {
+		b.tasks = append(b.tasks, task{looping, int32(pc - actionSize)})
+	}
+	return pc
+}
+
+// writeLeaf is writeState for the commonest case: one key, without stars.
+func (b *builder) writeLeaf(k *key) (pc int) {
+	action := Accept
+	if k.anchored {
+		action = AcceptAtEnd
+	}
+	b.code = le.AppendUint64(b.code, uint64(k.rank))
+	pc = len(b.code)
+	b.writeHeader(State(k.pos) | State(k.end-k.pos)<<labelLenShift | action)
+	return pc
+}
+
+func (b *builder) writeHeader(s State) {
+	b.code = le.AppendUint64(b.code, uint64(s))[:len(b.code)+stateSize]
+}
+
+// commonPrefix returns the number of literal bytes, up to maxLabel, with which
+// all keys in list go on. It reads the keys a word at a time, side by side, and
+// so never more than a word past the answer.
+func (b *builder) commonPrefix(list keyID) int32 {
+	code, keys := string(b.view()), b.keys
+	first := &keys[list]
+	limit := min(first.stop-first.pos, maxLabel)
+	for n := int32(0); n < limit; n += word.Size {
+		want := word.Load(code, int(first.pos+n))
+		var diff uint64
+		for id := first.next; id != 0 && byte(diff) == 0; id = keys[id].next {
+			k := &keys[id]
+			diff |= want ^ word.Load(code, int(k.pos+n))
+			limit = min(limit, k.stop-k.pos)
+		}
+		if diff != 0 {
+			return min(limit, n+int32(word.First(diff)))
+		}
+	}
+	return limit
+}
+
+// writeAccept writes the best rank of the keys in list, which shadows the others.
+func (b *builder) writeAccept(list keyID) {
+	var best Rank
+	for id := list; id != 0; id = b.keys[id].next {
+		best = max(best, b.keys[id].rank)
+	}
+	for id := list; id != 0; id = b.keys[id].next {
+		if rank := b.keys[id].rank; rank != best {
+			b.shadows = append(b.shadows, shadow{rank, best})
+		}
+	}
+	b.code = le.AppendUint64(b.code, uint64(best))
+}
+
+// writeBranches writes the branches on the given bytes, and turns their lists in
+// byByte into tasks.
+func (b *builder) writeBranches(on []byte) {
+	if len(on) <= maxNarrow {
+		b.code = le.AppendUint64(b.code, le.Uint64(on[:word.Size]))[:len(b.code)+len(on)]
+	} else {
+		b.writeSet(on)
+	}
+	link := len(b.code)
+	b.code = slices.Grow(b.code, len(on)*targetSize)[:link+len(on)*targetSize]
+	for i, c := range on {
+		b.tasks = append(b.tasks, task{b.byByte[c], int32(link + i*targetSize)})
+		b.byByte[c] = 0
+	}
+}
+
+// writeSet writes the set of the bytes in on, and sorts them.
+func (b *builder) writeSet(on []byte) {
+	var set [4]uint64
+	for _, c := range on {
+		set[c>>6] |= 1 << (c & 63)
+	}
+	var before [4]byte
+	n := 0
+	for i, members := range set {
+		b.code = le.AppendUint64(b.code, members)
+		before[i] = byte(n)
+		for ; members != 0; members &= members - 1 {
+			on[n] = byte(i<<6 + bits.TrailingZeros64(members))
+			n++
+		}
+	}
+	b.code = append(b.code, before[:]...)
+}

@@ -1,0 +1,75 @@
+// Package corpus reads folders of real robots.txt files for tests and
+// benchmarks. A corpus folder holds robots/HOST.txt, urls.txt with one URL a
+// line, and perhaps expected.tsv.
+package corpus
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/robotsvm/robotsvm/normalize"
+)
+
+// Env names the variable that points to the reference data, a folder with
+// corpus/crawl, corpus/wide, corpus/warc and cases.
+const Env = "ROBOTSVM_DATA"
+
+// Path returns the path of name within the reference data, and skips the test
+// if there is none.
+func Path(tb testing.TB, name string) string {
+	tb.Helper()
+	dir := os.Getenv(Env)
+	if dir == "" {
+		tb.Skipf("%s is not set, so there is no %s", Env, name)
+	}
+	return filepath.Join(dir, filepath.FromSlash(name))
+}
+
+// A Host is a robots.txt file with the URLs to try on it.
+type Host struct {
+	Name   string
+	Robots []byte
+	URLs   []string
+}
+
+// Load returns the hosts of a corpus folder that have URLs, in the order of urls.txt.
+func Load(dir string) ([]Host, error) {
+	list, err := os.ReadFile(filepath.Join(dir, "urls.txt"))
+	if err != nil {
+		return nil, err
+	}
+	var hosts []Host
+	index := make(map[string]int)
+	number := 0
+	for line := range strings.Lines(strings.TrimPrefix(string(list), "\uFEFF")) {
+		number++
+		url := strings.TrimSpace(line)
+		if url == "" {
+			continue
+		}
+		name := HostOf(url)
+		if name == "" {
+			return nil, fmt.Errorf("%s:%d: %q is not an absolute URL", filepath.Join(dir, "urls.txt"), number, url)
+		}
+		if _, ok := index[name]; !ok {
+			robots, err := os.ReadFile(filepath.Join(dir, "robots", name+".txt"))
+			if err != nil {
+				return nil, err
+			}
+			index[name] = len(hosts)
+			hosts = append(hosts, Host{Name: name, Robots: robots})
+		}
+		h := &hosts[index[name]]
+		h.URLs = append(h.URLs, url)
+	}
+	return hosts, nil
+}
+
+// HostOf returns the name under which the robots.txt for url is stored.
+func HostOf(url string) string {
+	_, authority, _ := normalize.Split(url)
+	return strings.ToLower(authority)
+}

@@ -1,0 +1,86 @@
+package syntax
+
+import "time"
+
+// A Position follows the structure of a file as its records go by.
+//
+// A group is a run of User-agent lines with all that follows it; only a rule
+// ends the run. A block is a run of User-agent lines that any record ends.
+// Rules belong to every name of their group, but Crawl-delay and other records
+// only to the names of the last block.
+type Position struct {
+	Group, Block int // counted from 1; 0 above the first User-agent line
+
+	groupOpen, blockOpen bool // another User-agent line would join it
+}
+
+// Advance moves p onto the next record, which is of the given kind.
+func (p *Position) Advance(kind Kind) {
+	switch kind {
+	case Malformed:
+	case UserAgent:
+		if !p.groupOpen {
+			p.Group++
+		}
+		if !p.blockOpen {
+			p.Block++
+		}
+		p.groupOpen, p.blockOpen = true, true
+	case Allow, Disallow:
+		p.groupOpen, p.blockOpen = false, false
+	default:
+		p.blockOpen = false
+	}
+}
+
+// A Selection gathers what a file says to one crawler, in a single pass over
+// its records. It always holds the answer for the records so far, and starts
+// again when a name that the crawler prefers turns up.
+type Selection struct {
+	Agent    string   // the token that a group names, else Wildcard, else ""
+	Rules    []Record // the rules that the dialect obeys, in file order
+	Delay    time.Duration
+	HasDelay bool
+
+	dialect      Dialect
+	names        []string // tokens by preference, then Wildcard; cut after Agent
+	at           Position
+	group, block int // the last that named Agent, or -1
+}
+
+// Reset empties s for a crawler with the given tokens, keeping its memory.
+func (s *Selection) Reset(d Dialect, token string, fallbacks []string) {
+	names := append(append(append(s.names[:0], token), fallbacks...), Wildcard)
+	*s = Selection{Rules: s.Rules[:0], dialect: d, names: names, group: -1, block: -1}
+}
+
+// Add takes the next record of the file.
+func (s *Selection) Add(r *Record) {
+	s.at.Advance(r.Kind)
+	switch r.Kind {
+	case Allow, Disallow:
+		if s.at.Group == s.group && s.dialect.Obeys(r.Value()) {
+			s.Rules = append(s.Rules, *r)
+		}
+	case UserAgent:
+		s.addAgent(s.dialect.Agent(r.Value()))
+	case CrawlDelay:
+		if s.at.Block == s.block && !s.HasDelay {
+			s.Delay, s.HasDelay = ParseDelay(r.Value())
+		}
+	}
+}
+
+func (s *Selection) addAgent(agent string) {
+	for i, name := range s.names {
+		if !equalFold(agent, name) {
+			continue
+		}
+		if name != s.Agent {
+			s.Agent, s.names = name, s.names[:i+1]
+			s.Rules, s.Delay, s.HasDelay = s.Rules[:0], 0, false
+		}
+		s.group, s.block = s.at.Group, s.at.Block
+		return
+	}
+}

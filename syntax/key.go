@@ -1,0 +1,137 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/robotsvm/robotsvm/internal/word"
+)
+
+// usualKey recognizes the keys that start nearly every line and that all
+// dialects read alike, in any letter case and with the colon right after them.
+// For any other line it returns Malformed.
+func usualKey(line string) (kind Kind, keyLen int) {
+	if len(line) <= word.Size {
+		return Malformed, 0
+	}
+	// Setting bit 5 folds a letter, and makes a letter of nothing else.
+	w := word.Load(line, 0)
+	switch {
+	case w|0x2020202020202020 == word.Load("disallow", 0) && line[8] == ':':
+		return Disallow, len("disallow")
+	case (w|0x2020202020)<<16 == word.Load("allow:  ", 0)<<16:
+		return Allow, len("allow")
+	case w|0x2020200020202020 == word.Load("user-age", 0) && len(line) > 10 &&
+		word.Load(line, 3)|0x0020202020200020 == word.Load("r-agent:", 0):
+		return UserAgent, len("user-agent")
+	}
+	return Malformed, 0
+}
+
+// split finds the key of a trimmed line, and where the text after its separator starts.
+func (d Dialect) split(line string) (kind Kind, keyLen, valueAt int) {
+	colon := strings.IndexByte(line, ':')
+	if colon > 0 {
+		key := d.trimRight(line[:colon])
+		kind, keyLen, valueAt = d.kindOf(key), len(key), colon+1
+	}
+	if d == Standard && (kind == Malformed || kind == Other) {
+		if key, ok := firstOfTwoWords(line); ok {
+			name := strings.TrimSuffix(key, ";")
+			if known := d.kindOf(name); known != Other {
+				return known, len(name), len(key)
+			}
+		}
+	}
+	if d == Google && colon < 0 {
+		if key, ok := firstOfTwoWords(line); ok {
+			return d.kindOf(key), len(d.trimRight(key)), len(key)
+		}
+	}
+	return kind, keyLen, valueAt
+}
+
+// firstOfTwoWords returns the first word of a trimmed line that has exactly two.
+func firstOfTwoWords(line string) (first string, ok bool) {
+	gap := word.IndexAny(line, ' ', '\t', '\t')
+	second := strings.TrimLeft(line[gap:], " \t")
+	return line[:gap], second != "" && word.IndexAny(second, ' ', '\t', '\t') == len(second)
+}
+
+// kindOf returns the kind of record that key names, or Other.
+func (d Dialect) kindOf(key string) Kind {
+	switch d {
+	case Standard:
+		return forgivingKind(key)
+	case Google:
+		for _, k := range googlePrefixes {
+			if len(key) >= len(k.prefix) && equalFold(key[:len(k.prefix)], k.prefix) {
+				return k.kind
+			}
+		}
+	}
+	for kind := UserAgent; kind < Other; kind++ {
+		if equalFold(key, kind.Key()) {
+			return kind
+		}
+	}
+	return Other
+}
+
+func forgivingKind(key string) Kind {
+	var buf [len("disallowed")]byte // the longest spelling
+	n := 0
+	for i := range len(key) {
+		switch c := key[i]; {
+		case c >= 0x80, c == ' ', c == '\t', c == '-', c == '_':
+		case n == len(buf):
+			return Other
+		default:
+			buf[n] = lower(c)
+			n++
+		}
+	}
+	switch string(buf[:n]) {
+	case "useragent", "useragnet":
+		return UserAgent
+	case "allow":
+		return Allow
+	case "disallow", "disallowed", "dissallow", "dissalow", "disalow", "diasllow", "disallaw", "disllow":
+		return Disallow
+	case "sitemap", "sitemaps":
+		return Sitemap
+	case "crawldelay":
+		return CrawlDelay
+	}
+	return Other
+}
+
+var googlePrefixes = []struct {
+	prefix string
+	kind   Kind
+}{
+	{"user-agent", UserAgent}, {"useragent", UserAgent}, {"user agent", UserAgent},
+	{"allow", Allow},
+	{"disallow", Disallow}, {"dissallow", Disallow}, {"dissalow", Disallow},
+	{"disalow", Disallow}, {"diasllow", Disallow}, {"disallaw", Disallow},
+	{"sitemap", Sitemap}, {"site-map", Sitemap},
+}
+
+// equalFold ignores ASCII case only: strings.EqualFold takes U+212A for a K.
+func equalFold(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) {
+		if lower(a[i]) != lower(b[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		c += 'a' - 'A'
+	}
+	return c
+}

@@ -1,0 +1,104 @@
+package syntax
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+
+	"github.com/robotsvm/robotsvm/internal/word"
+)
+
+// googleLineLimit is the number of bytes of a line that Google's parser keeps.
+const googleLineLimit = 16663
+
+// A Scanner reads the records of a text in order, in linear time and without
+// allocating.
+type Scanner struct {
+	text    string
+	dialect Dialect
+	pos     int // start of the next line
+	line    int // number of the last line read
+
+	lf, cr, hash, nul word.Cursor
+}
+
+// NewScanner returns a Scanner over text, as a Decoder returned it.
+func NewScanner(text string, d Dialect) Scanner {
+	return Scanner{text: text, dialect: d}
+}
+
+// Records yields the records of text, as a Decoder returned it.
+func Records(text string, d Dialect) iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		s := NewScanner(text, d)
+		var r Record
+		for s.Scan(&r) && yield(r) {
+		}
+	}
+}
+
+// Scan reads the next record into r and reports whether there was one.
+func (s *Scanner) Scan(r *Record) bool {
+	text := s.text
+	for s.pos < len(text) {
+		start := s.pos
+		lf, cr := s.lf.Next(text, '\n', start), s.cr.Next(text, '\r', start)
+		end := min(lf, cr)
+		s.pos = end + 1
+		if lf == cr+1 {
+			s.pos++
+		}
+		s.line++
+
+		end = min(end, s.hash.Next(text, '#', start))
+		if s.dialect == Google {
+			end = min(end, start+googleLineLimit, s.nul.Next(text, 0, start))
+		}
+		if start == end {
+			continue
+		}
+		line := text[start:end]
+		if !isGraphic(line[0]) || !isGraphic(line[len(line)-1]) {
+			line = s.dialect.trimLeft(line)
+			start = end - len(line)
+			if line = s.dialect.trimRight(line); line == "" {
+				continue
+			}
+		}
+
+		kind, keyLen := usualKey(line)
+		valueAt := keyLen + 1
+		if kind == Malformed {
+			kind, keyLen, valueAt = s.dialect.split(line)
+		}
+		if valueAt < len(line) && line[valueAt] == ' ' {
+			valueAt++
+		}
+		if valueAt < len(line) && !isGraphic(line[valueAt]) {
+			valueAt = len(line) - len(s.dialect.trimLeft(line[valueAt:]))
+		}
+		r.Text, r.Line, r.Offset, r.Kind = line, s.line, start, kind
+		r.keyLen, r.valueAt = uint32(keyLen), uint32(valueAt)
+		return true
+	}
+	return false
+}
+
+// isGraphic reports whether c is printable ASCII, and so no part of white space.
+func isGraphic(c byte) bool { return '!' <= c && c <= '~' }
+
+const asciiSpace = " \t\n\v\f\r"
+
+func (d Dialect) trimLeft(s string) string {
+	if d == Google {
+		return strings.TrimLeft(s, asciiSpace)
+	}
+	return strings.TrimLeftFunc(s, unicode.IsSpace)
+}
+
+func (d Dialect) trimRight(s string) string {
+	if d == Google {
+		return strings.TrimRight(s, asciiSpace)
+	}
+	return strings.TrimRightFunc(s, unicode.IsSpace)
+}

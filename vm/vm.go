@@ -1,0 +1,221 @@
+// Package vm runs a compiled program over a path and finds the best rule.
+//
+// One thread walks the tree from the start of the path. Each loop that it passes
+// stays live to the end, and only the first entry into a loop matters. The path
+// is then read once, front to back, in one of two ways:
+//
+//   - filter.go: a filter finds the few positions where a run may start, and a
+//     thread walks from each. This is the fast way, but hostile input can make it
+//     quadratic, so it has fuel in proportion to the path.
+//   - automaton.go: if the fuel runs out, an Aho-Corasick automaton finds all
+//     runs at once.
+//
+// For a path of n bytes and a program of m, a match takes O(m + n·(log m + √m/64))
+// at worst; bench's BenchmarkHostile shows it. Without hostile input it does not
+// depend on m. Matching allocates nothing: what does not fit the stack is pooled.
+package vm
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/robotsvm/robotsvm/compile"
+	"github.com/robotsvm/robotsvm/internal/word"
+)
+
+// Run returns the rank of the best rule of p that matches path, or 0. The path
+// must be in normal form.
+func Run(p *compile.Program, path string) compile.Rank {
+	if p.Start == 0 {
+		return 0
+	}
+	var live [stackLoops]thread
+	m := machine{code: p.Code, path: path, live: live[:0]}
+	m.walk(int(p.Start), 0)
+	if len(m.live) == 0 || m.filter(fuelPerMatch, false) {
+		return m.best
+	}
+	return runLarge(p, path, nil)
+}
+
+// Try is Run for a path that starts with '/' but may not be in normal form, and
+// may still have its fragment. It reads no more of the path than p needs. If it
+// meets a '%' or a '#' there, or the match is a hard one, ok is false and the
+// caller must normalize the path and call Run.
+func Try(p *compile.Program, path string) (best compile.Rank, ok bool) {
+	if p.Start == 0 || p.Escapes {
+		return 0, p.Start == 0
+	}
+	var live [stackLoops]thread
+	m := machine{code: p.Code, path: path, live: live[:0]}
+	// No label holds either byte, so the first of them stops the walk.
+	if stop := m.walk(int(p.Start), 0); stop < len(path) && (path[stop] == '%' || path[stop] == '#') {
+		return 0, false
+	}
+	ok = len(m.live) == 0 || m.filter(fuelPerMatch, true)
+	return m.best, ok
+}
+
+// All returns the ranks of all rules of p that match path, best first. The path
+// must be in normal form.
+func All(p *compile.Program, path string) []compile.Rank {
+	if p.Start == 0 {
+		return nil
+	}
+	var all []compile.Rank
+	runLarge(p, path, &all)
+	slices.Sort(all)
+	all = slices.Compact(all)
+	accepted := all
+	for rule, by := range p.Shadowed() {
+		if _, ok := slices.BinarySearch(accepted, by); ok {
+			all = append(all, rule)
+		}
+	}
+	slices.SortFunc(all, func(a, b compile.Rank) int { return cmp.Compare(b, a) })
+	return all
+}
+
+// stackLoops is the number of live loops that a match has room for at first.
+const stackLoops = 8
+
+// scratch is the memory of a match that outgrew the stack. It serves any program.
+type scratch struct {
+	live    []thread
+	builder compile.AutomatonBuilder
+	waiting waiting
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// runLarge is Run with room for any number of loops. It adds each rule that
+// matches to all, if that is not nil, perhaps more than once.
+func runLarge(p *compile.Program, path string, all *[]compile.Rank) compile.Rank {
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	// The first walk enters at most one loop at each position.
+	s.live = slices.Grow(s.live[:0], max(maxFilterLoops, min(len(path), int(p.Runs))+1))
+	m := machine{code: p.Code, path: path, live: s.live, all: all}
+	m.walk(int(p.Start), 0)
+	entered := len(m.live)
+
+	// Spend on the filter about as much as the automaton would cost.
+	fuel := fuelPerMatch
+	a := p.Automaton
+	if a == nil {
+		fuel += int(p.Runs)
+	}
+	if entered == 0 || entered <= maxFilterLoops && m.filter(fuel, false) {
+		return m.best
+	}
+	if a == nil {
+		a = s.builder.Build(p)
+	}
+	s.waiting.run(&m, a, m.live[:entered])
+	return m.best
+}
+
+// A machine is the state of one match.
+type machine struct {
+	code compile.Code
+	path string
+	best compile.Rank
+	all  *[]compile.Rank
+
+	live    []thread // in order of entry; it never grows past its capacity
+	entered int      // loops of live that the first walk entered; 0 during that walk
+	fuel    int      // negative once the filter must give up
+}
+
+// A thread is a live loop.
+type thread struct {
+	loop compile.Loop
+	from int // the position at which it was entered
+}
+
+// walk follows one thread from state pc at position i until it dies, and returns
+// the position at which it did.
+func (m *machine) walk(pc, i int) (stop int) {
+	code, path := m.code, m.path
+	for {
+		s := code.State(pc)
+		at, n := s.Label()
+		end := i + n
+		if end > len(path) {
+			return len(path)
+		}
+		for ; i < end && i+word.Size <= len(path); i, at = i+word.Size, at+word.Size {
+			if diff := word.Load(path, i) ^ word.Load(string(code), at); diff != 0 {
+				if i += word.First(diff); i < end {
+					return i
+				}
+				break
+			}
+		}
+		for ; i < end; i, at = i+1, at+1 {
+			if path[i] != code[at] {
+				return i
+			}
+		}
+		i = end
+
+		if s&compile.Actions != 0 {
+			m.accept(pc, s, i)
+			if s&compile.HasLoop != 0 {
+				m.enter(code.Loop(pc), i)
+			}
+		}
+		if i == len(path) {
+			return i
+		}
+		var link int
+		if s.IsWide() {
+			link = code.Wide(pc, path[i])
+		} else {
+			link = code.Narrow(pc, s, path[i])
+		}
+		if link == 0 {
+			return i
+		}
+		pc, i = code.Target(link), i+1
+	}
+}
+
+// accept takes the rules of state s at pc, whose label ended at position i.
+func (m *machine) accept(pc int, s compile.State, i int) {
+	if s&compile.Accept != 0 {
+		m.matched(m.code.Rank(pc, s, compile.Accept))
+	}
+	if s&compile.AcceptAtEnd != 0 && i == len(m.path) {
+		m.matched(m.code.Rank(pc, s, compile.AcceptAtEnd))
+	}
+}
+
+func (m *machine) matched(r compile.Rank) {
+	m.best = max(m.best, r)
+	if m.all != nil {
+		*m.all = append(*m.all, r)
+	}
+}
+
+// enter makes a loop live from position i, unless it is already. A loop is only
+// ever reached from one other, whose threads start in order, so its first entry
+// is its earliest.
+func (m *machine) enter(loop compile.Loop, i int) {
+	n := len(m.live)
+	if m.entered != 0 { // the first walk passes no loop twice
+		m.fuel -= n / loopsPerFuel
+		for _, t := range m.live[m.entered:] {
+			if t.loop == loop {
+				return
+			}
+		}
+	}
+	if n == cap(m.live) {
+		m.fuel = outOfFuel
+		return
+	}
+	m.live = m.live[:n+1]
+	m.live[n] = thread{loop, i}
+}
