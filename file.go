@@ -10,6 +10,7 @@ import (
 // goroutines.
 type File struct {
 	config  config
+	text    string
 	records []syntax.Record
 }
 
@@ -21,7 +22,8 @@ func Parse(body []byte, opts ...Option) (*File, error) {
 		return nil, err
 	}
 	f.config.fallbacks = slices.Clone(f.config.fallbacks)
-	for r := range syntax.Records(syntax.Decode(body, f.config.dialect), f.config.dialect) {
+	f.text = syntax.Decode(body, f.config.dialect)
+	for r := range syntax.Records(f.text, f.config.dialect) {
 		if r.Kind != syntax.Malformed {
 			f.records = append(f.records, r)
 		}
@@ -42,7 +44,7 @@ func (f *File) Rules(token string, fallbacks ...string) (*Rules, error) {
 	for i := range f.records {
 		s.Add(&f.records[i])
 	}
-	return newRules(&s, f.config.dialect), nil
+	return newRules(f.text, &s, f.config.dialect), nil
 }
 
 // Sitemaps returns the values of the Sitemap records as written, in order,

@@ -32,12 +32,13 @@ func Compile(body []byte, token string, opts ...Option) (*Rules, error) {
 	}
 	r := readers.Get().(*reader)
 	r.selection.Reset(c.dialect, token, c.fallbacks)
-	scanner := syntax.NewScanner(r.decoder.Decode(body, c.dialect), c.dialect)
+	text := r.decoder.Decode(body, c.dialect)
+	scanner := syntax.NewScanner(text, c.dialect)
 	var record syntax.Record
 	for scanner.Scan(&record) {
 		r.selection.Add(&record)
 	}
-	rules := newRules(&r.selection, c.dialect)
+	rules := newRules(text, &r.selection, c.dialect)
 	if len(body) <= DefaultMaxSize {
 		readers.Put(r)
 	}
@@ -52,9 +53,9 @@ type reader struct {
 
 var readers = sync.Pool{New: func() any { return new(reader) }}
 
-func newRules(s *syntax.Selection, d Dialect) *Rules {
+func newRules(text string, s *syntax.Selection, d Dialect) *Rules {
 	return &Rules{
-		program:  compile.Compile(s.Rules, d),
+		program:  compile.Compile(text, s.Rules, d),
 		dialect:  d,
 		agent:    s.Agent,
 		delay:    s.Delay,

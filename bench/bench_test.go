@@ -20,9 +20,9 @@ func benchField(b *testing.B) *field {
 		if err != nil {
 			b.Fatal(err)
 		}
-		hosts = everyOther(all, 0)
+		hosts = all // TMP
 	}
-	return mustField(b, hosts, engines, compileOracle)
+	return mustField(b, hosts, engines[:3], compileOracle)
 }
 
 func mustField(b *testing.B, hosts []corpus.Host, chosen []*engine, ref reference) *field {
@@ -48,6 +48,15 @@ func BenchmarkMatch(b *testing.B) {
 	for _, e := range f.engines {
 		b.Run(e.name, func(b *testing.B) { benchStream(b, f.stream(e, false)) })
 	}
+	b.Run("host-order", func(b *testing.B) {
+		var stream []query
+		for _, s := range f.sites {
+			for i := range 500 {
+				stream = append(stream, query{s.matchers[ours], s.paths[i%len(s.paths)]})
+			}
+		}
+		benchStream(b, stream)
+	})
 	b.Run("whole-url", func(b *testing.B) { benchStream(b, f.stream(ours, true)) })
 }
 

@@ -80,18 +80,19 @@ type linearRule struct {
 func compileLinear(robots []byte) (matcher, error) {
 	var s syntax.Selection
 	s.Reset(syntax.Standard, workload.Agent, nil)
-	for r := range syntax.Records(syntax.Decode(robots, syntax.Standard), syntax.Standard) {
+	text := syntax.Decode(robots, syntax.Standard)
+	for r := range syntax.Records(text, syntax.Standard) {
 		s.Add(&r)
 	}
 	m := &linear{make([]linearRule, len(s.Rules))}
-	for i := range m.rules {
-		pattern, anchored := strings.CutSuffix(s.Rules[i].Value(), "$")
+	for i, rule := range s.Rules {
+		pattern, anchored := strings.CutSuffix(text[rule.Pattern:rule.End], "$")
 		prefix, rest, wild := strings.Cut(pattern, "*")
 		r := linearRule{prefix: prefix, anchored: anchored}
 		if wild {
 			r.runs = strings.Split(rest, "*")
 		}
-		if r.rank = 2 * (len(pattern) - len(r.runs)); s.Rules[i].Kind == syntax.Allow {
+		if r.rank = 2 * (len(pattern) - len(r.runs)); rule.Allow {
 			r.rank++
 		}
 		m.rules[i] = r

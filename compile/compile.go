@@ -15,9 +15,9 @@ import (
 var le = binary.LittleEndian
 
 // Compile returns the program for rules, which a syntax.Selection gathered from
-// a file of at most MaxSize bytes. It does not retain them. Time and memory are
-// linear in their text.
-func Compile(rules []syntax.Record, d syntax.Dialect) Program {
+// the text of a file of at most MaxSize bytes. It retains neither. Time and
+// memory are linear in the rules' text.
+func Compile(text string, rules []syntax.Rule, d syntax.Dialect) Program {
 	if len(rules) == 0 {
 		return Program{}
 	}
@@ -25,7 +25,7 @@ func Compile(rules []syntax.Record, d syntax.Dialect) Program {
 	b.code, b.keys, b.shadows = b.code[:0], append(b.keys[:0], key{}), b.shadows[:0]
 	b.runs, b.escapes = 0, false
 
-	b.addRules(rules, d)
+	b.addRules(text, rules, d)
 	b.code = le.AppendUint64(b.code, 0) // a word can be loaded at any label
 	b.filters = filters{left: spareFilters + len(b.code)/bytesPerFilter}
 	start := b.buildTree()
@@ -36,6 +36,7 @@ func Compile(rules []syntax.Record, d syntax.Dialect) Program {
 		b.code = le.AppendUint64(le.AppendUint64(b.code, uint64(s.rule)), uint64(s.by))
 	}
 	p.Code = Code(b.code)
+	b.setHead(&p)
 	if cap(b.code) <= maxPooledCode {
 		builders.Put(b)
 	}
@@ -47,13 +48,14 @@ func Compile(rules []syntax.Record, d syntax.Dialect) Program {
 
 // A builder is the scratch memory of Compile.
 type builder struct {
-	code    []byte
-	keys    []key // keys[0] is unused
-	tasks   []task
-	shadows []shadow
-	filters filters
-	runs    int
-	escapes bool
+	code     []byte
+	keys     []key // keys[0] is unused
+	tasks    []task
+	branches []branch
+	shadows  []shadow
+	filters  filters
+	runs     int
+	escapes  bool
 
 	byByte [256]keyID // all zero between states
 }
@@ -79,13 +81,15 @@ type key struct {
 // A keyID indexes builder.keys, and stands for the list that starts there. Zero is the empty list.
 type keyID int32
 
+var notPlain = word.NewSet("%*")
+
 // addRules stores the lines of rules, and makes a key for each pattern.
-func (b *builder) addRules(rules []syntax.Record, d syntax.Dialect) {
+func (b *builder) addRules(text string, rules []syntax.Rule, d syntax.Dialect) {
 	for i := range rules {
 		r := &rules[i]
 		lineAt := len(b.code)
-		b.code = appendLine(b.code, r.Line, r.Text)
-		allow, pattern := r.Kind == syntax.Allow, r.Value()
+		b.code = appendLine(b.code, int(r.Line), text[r.Start:r.End])
+		allow, pattern := r.Allow, text[r.Pattern:r.End]
 		if d == syntax.Google {
 			b.addGoogle(pattern, allow, lineAt)
 			continue
@@ -93,7 +97,7 @@ func (b *builder) addRules(rules []syntax.Record, d syntax.Dialect) {
 		pos := len(b.code) - len(pattern)
 		pattern, anchored := strings.CutSuffix(pattern, "$")
 		end := pos + len(pattern)
-		if word.IndexAny(pattern, '%', normalize.Star, normalize.Star) == len(pattern) {
+		if notPlain.Index(pattern) == len(pattern) {
 			b.addKey(pos, end, end, anchored, newRank(len(pattern), allow, lineAt))
 			continue
 		}
@@ -139,10 +143,10 @@ func (b *builder) addWildKey(pos, end int, anchored bool, rank Rank) {
 }
 
 func (b *builder) addKey(pos, stop, end int, anchored bool, rank Rank) {
-	b.keys = append(b.keys, key{
-		rank: rank, pos: int32(pos), stop: int32(stop), end: int32(end),
-		next: keyID(len(b.keys) - 1), anchored: anchored,
-	})
+	b.keys = append(b.keys, key{})
+	k := &b.keys[len(b.keys)-1] // filled in place: copying a literal stalls on its narrow stores
+	k.rank, k.anchored, k.next = rank, anchored, keyID(len(b.keys)-2)
+	k.pos, k.stop, k.end = int32(pos), int32(stop), int32(end)
 }
 
 // nextStar returns the offset of the first star in code[pos:end], or end.

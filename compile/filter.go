@@ -19,14 +19,14 @@ type Filter [FilterDepth]struct{ Low, High [16]byte }
 
 const (
 	filterSize  = FilterDepth * 32
-	filterAlign = 16
+	filterAlign = 32
 	buckets     = 8
 
-	// Past these bounds, loops share the buckets of the last Filter. That costs
-	// speed only, and keeps memory in proportion when a file is all stars.
+	// Past these bounds, loops go unfiltered. That costs speed only, and keeps
+	// memory in proportion when a file is all stars.
 	bytesPerFilter = 64
 	spareFilters   = 8
-	maxFilterAt    = (1<<24 - 1) * filterAlign
+	maxFilterAt    = (1<<(64-filterShift) - 1) * filterAlign
 )
 
 // add puts run into the buckets of mask.
@@ -46,30 +46,36 @@ func (f *Filter) add(run []byte, mask byte) {
 
 // filters deals out the buckets of the Filters of the program being built.
 type filters struct {
-	at   int // offset of the last Filter
-	free int // its unused buckets, the highest ones
-	left int // how many more Filters the program may have
+	at    int  // offset of the last Filter
+	free  int  // its unused buckets, the highest ones
+	left  int  // how many more Filters the program may have
+	spent bool // unfiltered has been called
 }
 
 // newLoop returns a Loop, yet without a body, whose runs start the keys in list.
 func (b *builder) newLoop(list keyID) Loop {
-	need := 0
-	for id := list; id != 0 && need < buckets; id = b.keys[id].next {
-		need++
+	runs := 0
+	for id := list; id != 0; id = b.keys[id].next {
+		runs++
+		b.runs += int(b.keys[id].stop - b.keys[id].pos)
 	}
-	f := &b.filters
+	f, need := &b.filters, min(runs, buckets)
+	var sieve Loop
 	if f.free < need {
-		if at := (len(b.code) + filterAlign - 1) &^ (filterAlign - 1); f.left > 0 && at <= maxFilterAt {
-			b.code = append(b.code, make([]byte, at+filterSize-len(b.code))...)
-			f.at = at
-			f.left--
+		at := (len(b.code) + filterAlign - 1) &^ (filterAlign - 1)
+		if f.left == 0 || at > maxFilterAt {
+			return b.unfiltered()
 		}
-		f.free = buckets
+		b.code = append(b.code, make([]byte, at+filterSize-len(b.code))...)
+		f.at, f.free, f.left = at, buckets, f.left-1
+		if runs >= minSieveRuns {
+			sieve = b.writeSieve(list, runs)
+		}
 	}
 	first := byte(1) << (buckets - f.free)
 	f.free -= need
 
-	loop := Loop(f.at/filterAlign) << 40
+	loop := Loop(f.at/filterAlign)<<filterShift | sieve
 	filter := b.view().Filter(loop)
 	var used byte
 	for id, i := list, 0; id != 0; id, i = b.keys[id].next, i+1 {
@@ -80,9 +86,20 @@ func (b *builder) newLoop(list keyID) Loop {
 		}
 		filter.add(run, mask)
 		used |= mask
-		b.runs += len(run)
 	}
-	return loop | Loop(used)<<32
+	return loop | Loop(used)<<bucketsShift
+}
+
+// unfiltered returns a Loop that lets every position pass. It takes over the
+// first bucket of the last Filter, whose other loops are slowed but stay right.
+func (b *builder) unfiltered() Loop {
+	f := &b.filters
+	loop := Loop(f.at/filterAlign)<<filterShift | 1<<bucketsShift
+	if !f.spent {
+		b.view().Filter(loop).add(nil, 1)
+		f.spent, f.free, f.left = true, 0, 0
+	}
+	return loop
 }
 
 // bucketOf deals the runs of a large loop. Runs that start alike go together,

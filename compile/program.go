@@ -8,8 +8,6 @@
 package compile
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"unsafe"
 
 	"github.com/robotsvm/robotsvm/internal/word"
@@ -26,6 +24,8 @@ type Program struct {
 	// the lines, so a pattern is stored once. A word can be loaded at any label
 	// and any state.
 	Code Code
+	// Head is what the first two bytes of a path settle.
+	Head Head
 	// Automaton is set if Runs is too large to build one during a match.
 	Automaton *Automaton
 	// Start is the first state, or 0 if there is none.
@@ -52,18 +52,18 @@ func (p *Program) Size() int {
 //
 //	[Rank if Accept] [Rank if AcceptAtEnd] [Loop if HasLoop]   8 bytes each
 //	pc: State                                                  6 bytes
-//	the branch bytes, or for more than 8 a set of them         n or 36 bytes
+//	the branch bytes, or for more than 8 a table               n, or 2+span bytes
 //	the branch targets                                         4n bytes
 //
-// The set is 256 bits, then for each 64 of them the number of members before.
+// A table is the lowest branch byte, the highest less the lowest, and for each
+// byte from one to the other its target's number from 1, or 0.
 type Code string
 
 const (
 	actionSize = 8
 	stateSize  = 6
 	targetSize = 4
-	setBits    = 256 / 8
-	setSize    = setBits + 4
+	rangeSize  = 2 // a table's first two bytes, which are read with the State
 
 	maxLabel  = 255
 	maxNarrow = word.Size
@@ -117,19 +117,18 @@ func (c Code) Narrow(pc int, s State, b byte) int {
 }
 
 // Wide is Narrow for a state that IsWide.
-func (c Code) Wide(pc int, b byte) int {
-	set := string(c[pc+stateSize:])
-	upTo := word.Load(set, int(b>>6)*8) << (^b & 63)
-	if int64(upTo) >= 0 {
-		return 0
+func (c Code) Wide(pc int, s State, b byte) int {
+	low, span := byte(s>>48), int(s>>56)
+	if i := int(b - low); i <= span {
+		if k := int(c[pc+stateSize+rangeSize+i]); k != 0 {
+			return pc + stateSize + rangeSize + span + 1 + (k-1)*targetSize
+		}
 	}
-	return pc + stateSize + setSize + (int(set[setBits+b>>6])+bits.OnesCount64(upTo)-1)*targetSize
+	return 0
 }
 
 // Target returns the state stored at a place that Narrow or Wide returned.
-func (c Code) Target(at int) int {
-	return int(binary.LittleEndian.Uint32([]byte(c[at : at+targetSize])))
-}
+func (c Code) Target(at int) int { return int(uint32(word.Load(string(c), at))) }
 
 // A branch leads to the state at pc on reading a byte.
 type branch struct {
@@ -147,10 +146,10 @@ func (c Code) appendBranches(dst []branch, pc int) []branch {
 		}
 		return dst
 	}
-	for i := 0; i < setBits; i += word.Size {
-		for set := word.Load(string(c), pc+stateSize+i); set != 0; set &= set - 1 {
-			b := byte(i*8 + bits.TrailingZeros64(set))
-			dst = append(dst, branch{b, c.Target(c.Wide(pc, b))})
+	for i := range int(s>>56) + 1 {
+		b := byte(s>>48) + byte(i)
+		if link := c.Wide(pc, s, b); link != 0 {
+			dst = append(dst, branch{b, c.Target(link)})
 		}
 	}
 	return dst
@@ -163,17 +162,27 @@ func (c Code) label(s State) string {
 
 // A Loop is a '*': its body is the state that a thread may start from at the
 // position where the loop was entered, and at any later one. It holds the body
-// (32 bits), its buckets (8), and the offset of its Filter over filterAlign (24).
+// (32 bits), its buckets (8), whether it has a Sieve (1), and the offset of its
+// Filter over filterAlign (23).
 type Loop uint64
+
+const (
+	bucketsShift = 32
+	hasSieve     = 1 << 40
+	filterShift  = 41
+)
 
 // Body returns the state that follows the loop.
 func (l Loop) Body() int { return int(uint32(l)) }
 
 // Buckets returns the buckets of the loop's Filter that stand for its runs.
-func (l Loop) Buckets() byte { return byte(l >> 32) }
+func (l Loop) Buckets() byte { return byte(l >> bucketsShift) }
 
 // Filter returns the Filter of l.
 func (c Code) Filter(l Loop) *Filter {
-	filter := c[int(l>>40)*filterAlign:][:filterSize]
-	return (*Filter)(unsafe.Pointer(unsafe.StringData(string(filter))))
+	at := l.filterAt()
+	_, _ = c[at], c[at+filterSize-1]
+	return (*Filter)(unsafe.Add(unsafe.Pointer(unsafe.StringData(string(c))), at))
 }
+
+func (l Loop) filterAt() int { return int(l>>filterShift) * filterAlign }

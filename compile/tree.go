@@ -6,7 +6,6 @@ package compile
 // is written once, in its final form, and a stack stands in for recursion.
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/robotsvm/robotsvm/internal/word"
@@ -57,10 +56,8 @@ func (b *builder) writeState(list keyID) (pc int) {
 			c := code[k.pos]
 			k.pos++
 			k.next, b.byByte[c] = b.byByte[c], id
-			on[byte(fanout)] = c // 255 values at most: a star is never one
-			if k.next == 0 {
-				fanout++
-			}
+			on[byte(fanout)] = c                  // 255 values at most: a star is never one
+			fanout += int(uint32(k.next-1) >> 31) // one if the list was empty, without a branch
 		case k.pos < k.end:
 			for code[k.pos] == normalize.Star {
 				k.pos++
@@ -158,7 +155,7 @@ func (b *builder) writeBranches(on []byte) {
 	if len(on) <= maxNarrow {
 		b.code = le.AppendUint64(b.code, le.Uint64(on[:word.Size]))[:len(b.code)+len(on)]
 	} else {
-		b.writeSet(on)
+		b.writeTable(on)
 	}
 	link := len(b.code)
 	b.code = slices.Grow(b.code, len(on)*targetSize)[:link+len(on)*targetSize]
@@ -168,21 +165,12 @@ func (b *builder) writeBranches(on []byte) {
 	}
 }
 
-// writeSet writes the set of the bytes in on, and sorts them.
-func (b *builder) writeSet(on []byte) {
-	var set [4]uint64
-	for _, c := range on {
-		set[c>>6] |= 1 << (c & 63)
+func (b *builder) writeTable(on []byte) {
+	low, high := slices.Min(on), slices.Max(on)
+	b.code = append(b.code, low, high-low)
+	at := len(b.code)
+	b.code = append(b.code, make([]byte, int(high-low)+1)...)
+	for i, c := range on {
+		b.code[at+int(c-low)] = byte(i + 1)
 	}
-	var before [4]byte
-	n := 0
-	for i, members := range set {
-		b.code = le.AppendUint64(b.code, members)
-		before[i] = byte(n)
-		for ; members != 0; members &= members - 1 {
-			on[n] = byte(i<<6 + bits.TrailingZeros64(members))
-			n++
-		}
-	}
-	b.code = append(b.code, before[:]...)
 }

@@ -38,9 +38,11 @@ var paired = func() (t [256]bool) {
 	return t
 }()
 
+var notNormal = word.NewSet("%#*")
+
 // IsNormal reports whether a tail, as Tail returns it, is a path in normal form.
 func IsNormal(tail string) bool {
-	return tail[0] == '/' && word.IndexAny(tail, '%', '#', '*') == len(tail)
+	return tail[0] == '/' && notNormal.Index(tail) == len(tail)
 }
 
 // AppendPath appends the normal form of a tail, as Tail returns it, to dst. That
@@ -50,7 +52,7 @@ func AppendPath(dst []byte, tail string) []byte {
 		dst = append(dst, '/')
 	}
 	for {
-		i := word.IndexAny(tail, '%', '#', '*')
+		i := notNormal.Index(tail)
 		dst, tail = append(dst, tail[:i]...), tail[i:]
 		switch {
 		case tail == "" || tail[0] == '#':

@@ -6,6 +6,12 @@ import (
 	"github.com/robotsvm/robotsvm/internal/word"
 )
 
+var (
+	authorityEnd    = word.NewSet("/?#")
+	googlePathStart = word.NewSet("/?;")
+	googlePathEnd   = word.NewSet("#\x00")
+)
+
 // Tail returns what follows the origin of target, an absolute URL or a path
 // that starts with '/': path, query and fragment as written, or "/" if there is
 // nothing. It returns "" for any other target. It reads only the origin.
@@ -17,55 +23,64 @@ func Tail(target string) string {
 }
 
 func urlTail(url string) string {
-	_, authority, tail := Split(url)
+	start := authorityStart(url)
+	end := start + authorityEnd.Index(url[start:])
 	switch {
-	case authority == "":
+	case start == 0 || start == end:
 		return ""
-	case tail == "":
+	case end == len(url):
 		return "/"
 	}
-	return tail
+	return url[end:]
 }
 
 // Split cuts scheme://authority/path?query#fragment after the scheme and after
 // the authority. The authority is empty if url is not of that form.
 func Split(url string) (scheme, authority, tail string) {
-	n := len("https")
-	if len(url) < word.Size || word.Load(url, 0) != word.Load("https://", 0) {
-		if n = schemeLen(url); n == 0 || !strings.HasPrefix(url[n:], "://") {
-			return "", "", ""
-		}
+	start := authorityStart(url)
+	if start == 0 {
+		return "", "", ""
 	}
-	rest := url[n+len("://"):]
-	end := word.IndexAny(rest, '/', '?', '#')
-	return url[:n], rest[:end], rest[end:]
+	end := start + authorityEnd.Index(url[start:])
+	return url[:start-len("://")], url[start:end], url[end:]
 }
 
-// schemeLen returns the length of the scheme (RFC 3986 section 3.1) that starts s.
-func schemeLen(s string) int {
-	for i := range len(s) {
-		switch c := s[i]; {
+// authorityStart returns the length of the scheme:// that starts url, or 0.
+func authorityStart(url string) int {
+	if len(url) >= len("https://") && url[:len("https://")] == "https://" {
+		return len("https://")
+	}
+	return anyAuthorityStart(url)
+}
+
+// anyAuthorityStart is authorityStart for any scheme of RFC 3986 section 3.1.
+func anyAuthorityStart(url string) int {
+	for i := range len(url) {
+		switch c := url[i]; {
 		case 'a' <= c|0x20 && c|0x20 <= 'z':
-		case i > 0 && ('0' <= c && c <= '9' || c == '+' || c == '-' || c == '.'):
-		default:
-			return i
+		case i == 0:
+			return 0
+		case strings.HasPrefix(url[i:], "://"):
+			return i + len("://")
+		case (c < '0' || c > '9') && c != '+' && c != '-' && c != '.':
+			return 0
 		}
 	}
-	return len(s)
+	return 0
 }
 
 // GoogleTail returns the path that Google's parser takes from target. If it does
 // not start with '/', one is to be put before it. Nothing else is normalized.
 func GoogleTail(target string) string {
 	target = strings.TrimPrefix(target, "//")
-	start := word.IndexAny(target, '/', '?', ';')
+	start := googlePathStart.Index(target)
 	if start > 0 && strings.HasPrefix(target[start-1:], "://") {
 		start += len("//")
-		start += word.IndexAny(target[start:], '/', '?', ';')
+		start += googlePathStart.Index(target[start:])
 	}
 	if start == len(target) || strings.IndexByte(target[:start], '#') >= 0 {
 		return "/"
 	}
 	tail := target[start:]
-	return tail[:word.IndexAny(tail, '#', 0, 0)]
+	return tail[:googlePathEnd.Index(tail)]
 }

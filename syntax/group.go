@@ -33,12 +33,19 @@ func (p *Position) Advance(kind Kind) {
 	}
 }
 
+// A Rule is an Allow or Disallow line, as offsets in the file's text: its Text is
+// text[Start:End] and its value text[Pattern:End].
+type Rule struct {
+	Line, Start, Pattern, End uint32
+	Allow                     bool
+}
+
 // A Selection gathers what a file says to one crawler, in a single pass over
 // its records. It always holds the answer for the records so far, and starts
 // again when a name that the crawler prefers turns up.
 type Selection struct {
-	Agent    string   // the token that a group names, else Wildcard, else ""
-	Rules    []Record // the rules that the dialect obeys, in file order
+	Agent    string // the token that a group names, else Wildcard, else ""
+	Rules    []Rule // the rules that the dialect obeys, in file order
 	Delay    time.Duration
 	HasDelay bool
 
@@ -60,7 +67,10 @@ func (s *Selection) Add(r *Record) {
 	switch r.Kind {
 	case Allow, Disallow:
 		if s.at.Group == s.group && s.dialect.Obeys(r.Value()) {
-			s.Rules = append(s.Rules, *r)
+			s.Rules = append(s.Rules, Rule{})
+			rule := &s.Rules[len(s.Rules)-1] // filled in place: copying a literal stalls on its narrow stores
+			rule.Line, rule.Allow, rule.Start = uint32(r.Line), r.Kind == Allow, uint32(r.Offset)
+			rule.Pattern, rule.End = rule.Start+r.valueAt, rule.Start+uint32(len(r.Text))
 		}
 	case UserAgent:
 		s.addAgent(s.dialect.Agent(r.Value()))

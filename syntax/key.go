@@ -50,11 +50,13 @@ func (d Dialect) split(line string) (kind Kind, keyLen, valueAt int) {
 	return kind, keyLen, valueAt
 }
 
+var blanks = word.NewSet(" \t")
+
 // firstOfTwoWords returns the first word of a trimmed line that has exactly two.
 func firstOfTwoWords(line string) (first string, ok bool) {
-	gap := word.IndexAny(line, ' ', '\t', '\t')
+	gap := blanks.Index(line)
 	second := strings.TrimLeft(line[gap:], " \t")
-	return line[:gap], second != "" && word.IndexAny(second, ' ', '\t', '\t') == len(second)
+	return line[:gap], second != "" && blanks.Index(second) == len(second)
 }
 
 // kindOf returns the kind of record that key names, or Other.

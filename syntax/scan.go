@@ -11,6 +11,11 @@ import (
 // googleLineLimit is the number of bytes of a line that Google's parser keeps.
 const googleLineLimit = 16663
 
+var (
+	lineEnd    = word.NewSet("\n\r")
+	contentEnd = word.NewSet("\n\r#")
+)
+
 // A Scanner reads the records of a text in order, in linear time and without
 // allocating.
 type Scanner struct {
@@ -18,8 +23,6 @@ type Scanner struct {
 	dialect Dialect
 	pos     int // start of the next line
 	line    int // number of the last line read
-
-	lf, cr, hash, nul word.Cursor
 }
 
 // NewScanner returns a Scanner over text, as a Decoder returned it.
@@ -42,17 +45,22 @@ func (s *Scanner) Scan(r *Record) bool {
 	text := s.text
 	for s.pos < len(text) {
 		start := s.pos
-		lf, cr := s.lf.Next(text, '\n', start), s.cr.Next(text, '\r', start)
-		end := min(lf, cr)
-		s.pos = end + 1
-		if lf == cr+1 {
-			s.pos++
+		end := start + contentEnd.Index(text[start:])
+		next := end
+		if next < len(text) && text[next] != '\n' {
+			if text[next] == '#' {
+				next += lineEnd.Index(text[next:])
+			}
+			if strings.HasPrefix(text[next:], "\r\n") {
+				next++
+			}
 		}
+		s.pos = next + 1
 		s.line++
 
-		end = min(end, s.hash.Next(text, '#', start))
 		if s.dialect == Google {
-			end = min(end, start+googleLineLimit, s.nul.Next(text, 0, start))
+			kept, _, _ := strings.Cut(text[start:min(end, start+googleLineLimit)], "\x00")
+			end = start + len(kept)
 		}
 		if start == end {
 			continue

@@ -40,7 +40,12 @@ func (m *machine) filter(fuel int, raw bool) bool {
 			if m.fuel -= fuelPerScan; m.fuel < 0 || raw && escapes&inPath != 0 {
 				return false
 			}
-			for starts &= inPath & (^uint64(0) << max(0, t.from-block)); starts != 0; starts &= starts - 1 {
+			starts &= inPath & (^uint64(0) << max(0, t.from-block))
+			if starts != 0 && t.loop.HasSieve() {
+				m.fuel -= bits.OnesCount64(starts)
+				starts = m.code.Sieve(t.loop).Sift(path, block, starts)
+			}
+			for ; starts != 0; starts &= starts - 1 {
 				start := block + bits.TrailingZeros64(starts)
 				if start > 0 && path[start-1] == normalize.Lead {
 					continue // a star never ends inside an octet

@@ -30,8 +30,9 @@ func Run(p *compile.Program, path string) compile.Rank {
 	if p.Start == 0 {
 		return 0
 	}
+	var m machine
 	var live [stackLoops]thread
-	m := machine{code: p.Code, path: path, live: live[:0]}
+	m.code, m.path, m.live = p.Code, path, live[:0]
 	m.walk(int(p.Start), 0)
 	if len(m.live) == 0 || m.filter(fuelPerMatch, false) {
 		return m.best
@@ -44,14 +45,26 @@ func Run(p *compile.Program, path string) compile.Rank {
 // meets a '%' or a '#' there, or the match is a hard one, ok is false and the
 // caller must normalize the path and call Run.
 func Try(p *compile.Program, path string) (best compile.Rank, ok bool) {
-	if p.Start == 0 || p.Escapes {
-		return 0, p.Start == 0
+	head := &p.Head
+	settled := len(path) > 1 && head.Settles(path[1])
+	if settled && head.Loops[0]|head.Loops[1] == 0 || p.Start == 0 {
+		return head.Best, true
 	}
-	var live [stackLoops]thread
-	m := machine{code: p.Code, path: path, live: live[:0]}
-	// No label holds either byte, so the first of them stops the walk.
-	if stop := m.walk(int(p.Start), 0); stop < len(path) && (path[stop] == '%' || path[stop] == '#') {
+	if p.Escapes {
 		return 0, false
+	}
+	var m machine
+	var live [stackLoops]thread
+	m.code, m.path, m.live = p.Code, path, live[:0]
+	if settled {
+		m.best = head.Best
+		for i, loop := range &head.Loops {
+			if loop != 0 {
+				m.enter(loop, i)
+			}
+		}
+	} else if stop := m.walk(int(p.Start), 0); stop < len(path) && (path[stop] == '%' || path[stop] == '#') {
+		return 0, false // no label holds either byte, so the first of them stops the walk
 	}
 	ok = len(m.live) == 0 || m.filter(fuelPerMatch, true)
 	return m.best, ok
@@ -137,48 +150,44 @@ type thread struct {
 // walk follows one thread from state pc at position i until it dies, and returns
 // the position at which it did.
 func (m *machine) walk(pc, i int) (stop int) {
-	code, path := m.code, m.path
 	for {
-		s := code.State(pc)
-		at, n := s.Label()
-		end := i + n
-		if end > len(path) {
-			return len(path)
-		}
-		for ; i < end && i+word.Size <= len(path); i, at = i+word.Size, at+word.Size {
-			if diff := word.Load(path, i) ^ word.Load(string(code), at); diff != 0 {
-				if i += word.First(diff); i < end {
+		s := m.code.State(pc)
+		if at, n := s.Label(); n > 0 {
+			end := i + n
+			if end > len(m.path) {
+				return len(m.path)
+			}
+			for {
+				same := word.First(word.Padded(m.path, i) ^ word.Load(string(m.code), at))
+				if i += same; i >= end {
+					break
+				}
+				if same < word.Size {
 					return i
 				}
-				break
+				at += word.Size
 			}
+			i = end
 		}
-		for ; i < end; i, at = i+1, at+1 {
-			if path[i] != code[at] {
-				return i
-			}
-		}
-		i = end
-
-		if s&compile.Actions != 0 {
+		if s&(compile.Accept|compile.AcceptAtEnd) != 0 {
 			m.accept(pc, s, i)
-			if s&compile.HasLoop != 0 {
-				m.enter(code.Loop(pc), i)
-			}
 		}
-		if i == len(path) {
+		if s&compile.HasLoop != 0 {
+			m.enter(m.code.Loop(pc), i)
+		}
+		if i >= len(m.path) {
 			return i
 		}
 		var link int
 		if s.IsWide() {
-			link = code.Wide(pc, path[i])
+			link = m.code.Wide(pc, s, m.path[i])
 		} else {
-			link = code.Narrow(pc, s, path[i])
+			link = m.code.Narrow(pc, s, m.path[i])
 		}
 		if link == 0 {
 			return i
 		}
-		pc, i = code.Target(link), i+1
+		pc, i = m.code.Target(link), i+1
 	}
 }
 

@@ -1,10 +1,11 @@
-// Package word handles eight bytes of text at a time, in a uint64 whose low
-// byte is the first.
+// Package word reads text many bytes at a time: as words, each a uint64 whose low
+// byte is the first, and by searching for a Set of bytes.
 package word
 
 import (
 	"encoding/binary"
 	"math/bits"
+	"unsafe"
 )
 
 // Size is the number of bytes in a word.
@@ -17,7 +18,20 @@ const (
 
 // Load returns the word at s[i:], which must hold Size bytes.
 func Load(s string, i int) uint64 {
-	return binary.LittleEndian.Uint64([]byte(s[i : i+Size])) // compiles to one load
+	_, _ = s[i], s[i+Size-1] // cheaper than slicing, which also guards against an empty result
+	return binary.LittleEndian.Uint64((*[Size]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
+}
+
+// Padded returns the word at s[i:], with zeros past the end of s.
+func Padded(s string, i int) (w uint64) {
+	if last := len(s) - Size; last >= 0 {
+		at := min(i, last)
+		return Load(s, at) >> (uint(i-at) * 8)
+	}
+	for k := len(s) - 1; k >= i; k-- {
+		w = w<<8 | uint64(s[k])
+	}
+	return w
 }
 
 // Find returns a word whose first non-zero byte stands where w first holds c,
@@ -30,27 +44,4 @@ func Find(w uint64, c byte) uint64 {
 // First returns the index of the first non-zero byte of w, or Size.
 func First(w uint64) int {
 	return bits.TrailingZeros64(w) >> 3
-}
-
-// IndexAny returns the index of the first a, b or c in s, or len(s).
-func IndexAny(s string, a, b, c byte) int {
-	if len(s) < Size {
-		for i := range len(s) {
-			if s[i] == a || s[i] == b || s[i] == c {
-				return i
-			}
-		}
-		return len(s)
-	}
-	last := len(s) - Size
-	for i := 0; ; i += Size {
-		i = min(i, last) // the last word overlaps the one before
-		w := Load(s, i)
-		if found := Find(w, a) | Find(w, b) | Find(w, c); found != 0 {
-			return i + First(found)
-		}
-		if i == last {
-			return len(s)
-		}
-	}
 }

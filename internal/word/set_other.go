@@ -1,0 +1,6 @@
+//go:build !amd64 || purego
+
+package word
+
+// Index returns the index of the first byte of s that is in set, or len(s).
+func (set *Set) Index(s string) int { return indexPortable(set, s) }
