@@ -33,11 +33,7 @@ func Compile(body []byte, token string, opts ...Option) (*Rules, error) {
 	r := readers.Get().(*reader)
 	r.selection.Reset(c.dialect, token, c.fallbacks)
 	text := r.decoder.Decode(body, c.dialect)
-	scanner := syntax.NewScanner(text, c.dialect)
-	var record syntax.Record
-	for scanner.Scan(&record) {
-		r.selection.Add(&record)
-	}
+	r.selection.Read(text)
 	rules := newRules(text, &r.selection, c.dialect)
 	if len(body) <= DefaultMaxSize {
 		readers.Put(r)

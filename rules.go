@@ -99,6 +99,9 @@ func (r *Rules) match(target string) (compile.Rank, Reason) {
 	if r.dialect != Google {
 		// Most targets are settled before any byte that needs normalizing is reached.
 		if tail := normalize.Tail(target); tail != "" && tail[0] == '/' && !mayBeRobotsTxt(tail) {
+			if head := &r.program.Head; head.Decides(tail) {
+				return head.Best, r.unmatched
+			}
 			if best, ok := vm.Try(&r.program, tail); ok {
 				return best, r.unmatched
 			}

@@ -20,7 +20,7 @@ func benchField(b *testing.B) *field {
 		if err != nil {
 			b.Fatal(err)
 		}
-		hosts = all // TMP
+		hosts = everyOther(all, 0)
 	}
 	return mustField(b, hosts, engines[:3], compileOracle)
 }

@@ -81,9 +81,7 @@ func compileLinear(robots []byte) (matcher, error) {
 	var s syntax.Selection
 	s.Reset(syntax.Standard, workload.Agent, nil)
 	text := syntax.Decode(robots, syntax.Standard)
-	for r := range syntax.Records(text, syntax.Standard) {
-		s.Add(&r)
-	}
+	s.Read(text)
 	m := &linear{make([]linearRule, len(s.Rules))}
 	for i, rule := range s.Rules {
 		pattern, anchored := strings.CutSuffix(text[rule.Pattern:rule.End], "$")

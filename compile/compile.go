@@ -81,7 +81,10 @@ type key struct {
 // A keyID indexes builder.keys, and stands for the list that starts there. Zero is the empty list.
 type keyID int32
 
-var notPlain = word.NewSet("%*")
+var (
+	notPlain = word.NewSet("%*")
+	star     = word.NewSet("*")
+)
 
 // addRules stores the lines of rules, and makes a key for each pattern.
 func (b *builder) addRules(text string, rules []syntax.Rule, d syntax.Dialect) {
@@ -97,22 +100,35 @@ func (b *builder) addRules(text string, rules []syntax.Rule, d syntax.Dialect) {
 		pos := len(b.code) - len(pattern)
 		pattern, anchored := strings.CutSuffix(pattern, "$")
 		end := pos + len(pattern)
-		if notPlain.Index(pattern) == len(pattern) {
+		stop := notPlain.Index(pattern)
+		if stop == len(pattern) {
 			b.addKey(pos, end, end, anchored, newRank(len(pattern), allow, lineAt))
 			continue
 		}
-		specificity := len(pattern) - strings.Count(pattern, string(normalize.Star))
-		if strings.IndexByte(pattern, '%') >= 0 {
-			pos = len(b.code)
-			b.code = normalize.AppendPattern(b.code, pattern)
-			end = len(b.code)
-			normal := string(b.view()[pos:])
-			leads := strings.Count(normal, string(normalize.Lead))
-			specificity -= len(pattern) - len(normal) + leads
-			b.escapes = b.escapes || leads > 0 || strings.IndexByte(normal, '%') >= 0
+		specificity := len(pattern)
+		for i := stop; i < len(pattern); i += 1 + notPlain.Index(pattern[i+1:]) {
+			if pattern[i] == '%' {
+				pos, specificity = len(b.code), b.writeNormal(pattern)
+				end = len(b.code)
+				break
+			}
+			specificity--
 		}
 		b.addWildKey(pos, end, anchored, newRank(specificity, allow, lineAt))
 	}
+}
+
+// writeNormal writes the normal form of a pattern and returns its specificity.
+func (b *builder) writeNormal(pattern string) (specificity int) {
+	pos := len(b.code)
+	b.code = normalize.AppendPattern(b.code, pattern)
+	for _, c := range b.code[pos:] {
+		if c != normalize.Star && c != normalize.Lead {
+			specificity++
+		}
+		b.escapes = b.escapes || c == '%' || c == normalize.Lead
+	}
+	return specificity
 }
 
 // addGoogle makes the keys of a pattern whose line was just stored.
@@ -151,8 +167,5 @@ func (b *builder) addKey(pos, stop, end int, anchored bool, rank Rank) {
 
 // nextStar returns the offset of the first star in code[pos:end], or end.
 func (b *builder) nextStar(pos, end int) int {
-	if i := strings.IndexByte(string(b.view()[pos:end]), normalize.Star); i >= 0 {
-		return pos + i
-	}
-	return end
+	return pos + star.Index(string(b.view()[pos:end]))
 }

@@ -12,9 +12,14 @@ type Head struct {
 	deeper [2]uint64 // the set of second bytes, modulo 128, that need the walk
 }
 
-// Settles reports whether h holds the outcome of the walk for every path with
-// this second byte, in normal form or not.
-func (h *Head) Settles(second byte) bool { return h.deeper[second>>6&1]>>(second&63)&1 == 0 }
+// Settles reports whether h holds the outcome of the walk over path, which starts
+// with '/' but need not be in normal form.
+func (h *Head) Settles(path string) bool {
+	return len(path) > 1 && h.deeper[path[1]>>6&1]>>(path[1]&63)&1 == 0
+}
+
+// Decides reports whether Best is the best rule that matches path.
+func (h *Head) Decides(path string) bool { return h.Loops[0]|h.Loops[1] == 0 && h.Settles(path) }
 
 func (h *Head) needsWalk(second byte) { h.deeper[second>>6&1] |= 1 << (second & 63) }
 

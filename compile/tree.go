@@ -30,14 +30,11 @@ func (b *builder) buildTree() int {
 	return start
 }
 
-// writeState writes the state for the keys in list and returns its offset. It
-// leaves a task for each child.
+// writeState writes the state for the keys in list and returns its offset. Its
+// children are written too, or left as tasks.
 func (b *builder) writeState(list keyID) (pc int) {
 	keys := b.keys
 	first := &keys[list]
-	if first.next == 0 && first.stop == first.end && first.end-first.pos <= maxLabel {
-		return b.writeLeaf(first)
-	}
 	n := b.commonPrefix(list)
 	state := State(first.pos) | State(n)<<labelLenShift
 
@@ -89,7 +86,8 @@ func (b *builder) writeState(list keyID) (pc int) {
 		b.code = le.AppendUint64(b.code, uint64(loop))
 	}
 	pc = len(b.code)
-	b.writeHeader(state | State(min(fanout, wide))<<fanoutShift)
+	state |= State(min(fanout, wide)) << fanoutShift
+	b.code = le.AppendUint64(b.code, uint64(state))[:pc+stateSize]
 	b.writeBranches(on[:fanout])
 	if looping != 0 {
 		b.tasks = append(b.tasks, task{looping, int32(pc - actionSize)})
@@ -97,21 +95,8 @@ func (b *builder) writeState(list keyID) (pc int) {
 	return pc
 }
 
-// writeLeaf is writeState for the commonest case: one key, without stars.
-func (b *builder) writeLeaf(k *key) (pc int) {
-	action := Accept
-	if k.anchored {
-		action = AcceptAtEnd
-	}
-	b.code = le.AppendUint64(b.code, uint64(k.rank))
-	pc = len(b.code)
-	b.writeHeader(State(k.pos) | State(k.end-k.pos)<<labelLenShift | action)
-	return pc
-}
-
-func (b *builder) writeHeader(s State) {
-	b.code = le.AppendUint64(b.code, uint64(s))[:len(b.code)+stateSize]
-}
+// isLeaf reports whether the list that k starts needs only one state. Most do.
+func (k *key) isLeaf() bool { return k.next == 0 && k.stop == k.end && k.end-k.pos <= maxLabel }
 
 // commonPrefix returns the number of literal bytes, up to maxLabel, with which
 // all keys in list go on. It reads the keys a word at a time, side by side, and
@@ -149,8 +134,8 @@ func (b *builder) writeAccept(list keyID) {
 	b.code = le.AppendUint64(b.code, uint64(best))
 }
 
-// writeBranches writes the branches on the given bytes, and turns their lists in
-// byByte into tasks.
+// writeBranches writes the branches on the given bytes, and empties their lists in
+// byByte. Leaves are written at once, next to their parent; the rest become tasks.
 func (b *builder) writeBranches(on []byte) {
 	if len(on) <= maxNarrow {
 		b.code = le.AppendUint64(b.code, le.Uint64(on[:word.Size]))[:len(b.code)+len(on)]
@@ -158,11 +143,26 @@ func (b *builder) writeBranches(on []byte) {
 		b.writeTable(on)
 	}
 	link := len(b.code)
-	b.code = slices.Grow(b.code, len(on)*targetSize)[:link+len(on)*targetSize]
-	for i, c := range on {
-		b.tasks = append(b.tasks, task{b.byByte[c], int32(link + i*targetSize)})
+	const leafSize = actionSize + stateSize
+	code := slices.Grow(b.code, len(on)*(targetSize+leafSize)+word.Size)[:link+len(on)*targetSize]
+	for _, c := range on {
+		if k := &b.keys[b.byByte[c]]; k.isLeaf() {
+			action := Accept
+			if k.anchored {
+				action = AcceptAtEnd
+			}
+			leaf := code[len(code):][:2*word.Size]
+			le.PutUint64(leaf, uint64(k.rank))
+			le.PutUint64(leaf[actionSize:], uint64(State(k.pos)|State(k.end-k.pos)<<labelLenShift|action))
+			le.PutUint32(code[link:], uint32(len(code)+actionSize))
+			code = code[:len(code)+leafSize]
+		} else {
+			b.tasks = append(b.tasks, task{b.byByte[c], int32(link)})
+		}
 		b.byByte[c] = 0
+		link += targetSize
 	}
+	b.code = code
 }
 
 func (b *builder) writeTable(on []byte) {

@@ -61,6 +61,17 @@ func (s *Selection) Reset(d Dialect, token string, fallbacks []string) {
 	*s = Selection{Rules: s.Rules[:0], dialect: d, names: names, group: -1, block: -1}
 }
 
+// Read takes all records of text. It is Add for each, but hardly looks at the
+// rules of other crawlers' groups.
+func (s *Selection) Read(text string) {
+	scanner := NewScanner(text, s.dialect)
+	var r Record
+	for scanner.Scan(&r) {
+		s.Add(&r)
+		scanner.skipping = !s.at.groupOpen && s.at.Group != s.group
+	}
+}
+
 // Add takes the next record of the file.
 func (s *Selection) Add(r *Record) {
 	s.at.Advance(r.Kind)

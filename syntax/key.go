@@ -23,6 +23,8 @@ func usualKey(line string) (kind Kind, keyLen int) {
 	case w|0x2020200020202020 == word.Load("user-age", 0) && len(line) > 10 &&
 		word.Load(line, 3)|0x0020202020200020 == word.Load("r-agent:", 0):
 		return UserAgent, len("user-agent")
+	case w|0x0020202020202020 == word.Load("sitemap:", 0):
+		return Sitemap, len("sitemap")
 	}
 	return Malformed, 0
 }

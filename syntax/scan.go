@@ -23,6 +23,10 @@ type Scanner struct {
 	dialect Dialect
 	pos     int // start of the next line
 	line    int // number of the last line read
+
+	// skipping lets Scan pass over lines that start as rules do, none of which
+	// can be a User-agent line.
+	skipping bool
 }
 
 // NewScanner returns a Scanner over text, as a Decoder returned it.
@@ -58,6 +62,9 @@ func (s *Scanner) Scan(r *Record) bool {
 		s.pos = next + 1
 		s.line++
 
+		if s.skipping && (text[start]|0x20 == 'd' || text[start]|0x20 == 'a') {
+			continue
+		}
 		if s.dialect == Google {
 			kept, _, _ := strings.Cut(text[start:min(end, start+googleLineLimit)], "\x00")
 			end = start + len(kept)

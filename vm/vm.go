@@ -45,18 +45,13 @@ func Run(p *compile.Program, path string) compile.Rank {
 // meets a '%' or a '#' there, or the match is a hard one, ok is false and the
 // caller must normalize the path and call Run.
 func Try(p *compile.Program, path string) (best compile.Rank, ok bool) {
-	head := &p.Head
-	settled := len(path) > 1 && head.Settles(path[1])
-	if settled && head.Loops[0]|head.Loops[1] == 0 || p.Start == 0 {
-		return head.Best, true
-	}
-	if p.Escapes {
-		return 0, false
+	if p.Start == 0 || p.Escapes {
+		return 0, p.Start == 0
 	}
 	var m machine
 	var live [stackLoops]thread
 	m.code, m.path, m.live = p.Code, path, live[:0]
-	if settled {
+	if head := &p.Head; head.Settles(path) {
 		m.best = head.Best
 		for i, loop := range &head.Loops {
 			if loop != 0 {
