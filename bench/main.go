@@ -3,6 +3,7 @@
 // measurements are interleaved.
 //
 //	go run ./bench [flags]
+//	go run ./bench bounds
 //	go run ./bench compare [flags] OLD NEW [flags for both runs]
 //
 // It exits with 1 if compare finds a slowdown, and with 2 on a wrong answer, an
@@ -23,8 +24,13 @@ import (
 
 func main() {
 	run, args := measure, os.Args[1:]
-	if len(args) > 0 && args[0] == "compare" {
-		run, args = compare, args[1:]
+	if len(args) > 0 {
+		switch args[0] {
+		case "compare":
+			run, args = compare, args[1:]
+		case "bounds":
+			run, args = bounds, args[1:]
+		}
 	}
 	if err := run(args, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

@@ -22,7 +22,7 @@ type Automaton struct {
 	// Chains links each run, from index 1, to the runs that are its suffixes.
 	Chains []Chain
 
-	entries []entry // by body
+	entries []entry // the loops that no other comes before, by body, with their first waits
 	nodes   []node  // in breadth-first order, and one more that ends the last
 	labels  []byte  // the byte that leads to each node
 }
@@ -37,7 +37,7 @@ type Wait struct {
 
 const lastWait = 1 << 31
 
-// PC returns the state whose actions wait.
+// PC returns the state if it accepts a rule, and otherwise 0.
 func (w Wait) PC() int { return int(w.pc &^ lastWait) }
 
 // IsLast reports whether w ends the waits of its loop.
@@ -51,7 +51,7 @@ type Chain struct {
 	Len     uint32 // of run r
 }
 
-// An entry gives the first wait of a loop that no other loop comes before.
+// An entry pairs the body of a loop with a wait.
 type entry struct {
 	body, wait uint32
 }

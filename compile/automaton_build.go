@@ -12,6 +12,7 @@ type AutomatonBuilder struct {
 
 	text     []byte    // the runs of all waits
 	pending  []pending // by wait
+	inner    []entry   // loops still to be added, each with the wait that enters it
 	prefix   []byte
 	visits   []visit
 	branches []branch
@@ -62,7 +63,8 @@ func trim[T any](s []T) []T {
 // listWaits fills in Waits, all but their Run, and entries.
 func (b *AutomatonBuilder) listWaits(p *Program) {
 	a, code := &b.a, p.Code
-	a.Waits, b.pending = append(a.Waits[:0], Wait{}), append(b.pending[:0], pending{})
+	a.Waits = append(slices.Grow(a.Waits[:0], int(p.runCount)+1), Wait{})
+	b.pending = append(slices.Grow(b.pending[:0], int(p.runCount)+1), pending{})
 	a.entries, b.text = a.entries[:0], slices.Grow(b.text[:0], int(p.Runs))
 
 	b.eachState(code, int(p.Start), func(pc int, s State) {
@@ -73,11 +75,12 @@ func (b *AutomatonBuilder) listWaits(p *Program) {
 	slices.SortFunc(a.entries, func(x, y entry) int { return cmp.Compare(x.body, y.body) })
 	for i := range a.entries {
 		a.entries[i].wait = b.addLoop(code, int(a.entries[i].body))
-	}
-	for w := 1; w < len(a.Waits); w++ {
-		if pc := a.Waits[w].PC(); code.State(pc)&HasLoop != 0 {
-			next := b.addLoop(code, code.Loop(pc).Body())
-			a.Waits[w].Next = next
+		// Depth first, so that the waits of one rule, which fire in turn, lie together.
+		for len(b.inner) > 0 {
+			loop := b.inner[len(b.inner)-1]
+			b.inner = b.inner[:len(b.inner)-1]
+			next := b.addLoop(code, int(loop.body))
+			a.Waits[loop.wait].Next = next
 		}
 	}
 }
@@ -88,7 +91,14 @@ func (b *AutomatonBuilder) addLoop(code Code, body int) uint32 {
 	first := len(a.Waits)
 	b.eachState(code, body, func(pc int, s State) {
 		if s&Actions != 0 {
-			a.Waits = append(a.Waits, Wait{pc: uint32(pc)})
+			var wait Wait
+			if s&(Accept|AcceptAtEnd) != 0 {
+				wait.pc = uint32(pc)
+			}
+			if s&HasLoop != 0 {
+				b.inner = append(b.inner, entry{uint32(code.Loop(pc).Body()), uint32(len(a.Waits))})
+			}
+			a.Waits = append(a.Waits, wait)
 			pos := len(b.text)
 			b.text = append(b.text, b.prefix...)
 			b.pending = append(b.pending, pending{uint32(pos), uint32(len(b.text)), uint32(len(b.pending) - 1)})
@@ -106,9 +116,11 @@ func (b *AutomatonBuilder) eachState(code Code, pc int, f func(pc int, s State))
 		s := code.State(pc)
 		b.prefix = append(b.prefix, code.label(s)...)
 		f(pc, s)
-		b.branches = code.appendBranches(b.branches[:0], pc)
-		for _, br := range b.branches {
-			b.visits = append(b.visits, visit{br, len(b.prefix)})
+		if s.fanout() > 0 {
+			b.branches = code.appendBranches(b.branches[:0], pc)
+			for _, br := range b.branches {
+				b.visits = append(b.visits, visit{br, len(b.prefix)})
+			}
 		}
 		if len(b.visits) == 0 {
 			return

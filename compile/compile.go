@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"encoding/binary"
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
@@ -22,16 +23,17 @@ func Compile(text string, rules []syntax.Rule, d syntax.Dialect) Program {
 		return Program{}
 	}
 	b := builders.Get().(*builder)
-	b.code, b.keys, b.shadows = b.code[:0], append(b.keys[:0], key{}), b.shadows[:0]
-	b.runs, b.escapes = 0, false
+	b.code = slices.Grow(b.code[:0], 2*int(rules[len(rules)-1].End-rules[0].Start))
+	b.keys, b.shadows = append(slices.Grow(b.keys[:0], len(rules)+1), key{}), b.shadows[:0]
+	b.runs, b.runCount, b.escapes = 0, 0, false
 
 	b.addRules(text, rules, d)
 	b.code = le.AppendUint64(b.code, 0) // a word can be loaded at any label
-	b.filters = filters{left: spareFilters + len(b.code)/bytesPerFilter}
+	b.filters = filters{left: min(spareFilters+len(b.code)/bytesPerFilter, maxFilters)}
 	start := b.buildTree()
 	b.code = le.AppendUint64(b.code, 0) // and at any state
 
-	p := Program{Start: uint32(start), Runs: uint32(b.runs), shadowedAt: uint32(len(b.code)), Escapes: b.escapes}
+	p := Program{Start: uint32(start), Runs: uint32(b.runs), runCount: uint32(b.runCount), shadowedAt: uint32(len(b.code)), Escapes: b.escapes}
 	for _, s := range b.shadows {
 		b.code = le.AppendUint64(le.AppendUint64(b.code, uint64(s.rule)), uint64(s.by))
 	}
@@ -48,14 +50,14 @@ func Compile(text string, rules []syntax.Rule, d syntax.Dialect) Program {
 
 // A builder is the scratch memory of Compile.
 type builder struct {
-	code     []byte
-	keys     []key // keys[0] is unused
-	tasks    []task
-	branches []branch
-	shadows  []shadow
-	filters  filters
-	runs     int
-	escapes  bool
+	code           []byte
+	keys           []key // keys[0] is unused
+	tasks          []task
+	branches       []branch
+	shadows        []shadow
+	filters        filters
+	runs, runCount int
+	escapes        bool
 
 	byByte [256]keyID // all zero between states
 }
@@ -105,14 +107,11 @@ func (b *builder) addRules(text string, rules []syntax.Rule, d syntax.Dialect) {
 			b.addKey(pos, end, end, anchored, newRank(len(pattern), allow, lineAt))
 			continue
 		}
-		specificity := len(pattern)
-		for i := stop; i < len(pattern); i += 1 + notPlain.Index(pattern[i+1:]) {
-			if pattern[i] == '%' {
-				pos, specificity = len(b.code), b.writeNormal(pattern)
-				end = len(b.code)
-				break
-			}
-			specificity--
+		specificity := len(pattern) - strings.Count(pattern[stop:], string(normalize.Star))
+		if strings.IndexByte(pattern[stop:], '%') >= 0 {
+			pos = len(b.code)
+			specificity = b.writeNormal(pattern)
+			end = len(b.code)
 		}
 		b.addWildKey(pos, end, anchored, newRank(specificity, allow, lineAt))
 	}

@@ -26,6 +26,7 @@ const (
 	// memory in proportion when a file is all stars.
 	bytesPerFilter = 64
 	spareFilters   = 8
+	maxFilters = 8192
 	maxFilterAt    = (1<<(64-filterShift) - 1) * filterAlign
 )
 
@@ -59,6 +60,7 @@ func (b *builder) newLoop(list keyID) Loop {
 		runs++
 		b.runs += int(b.keys[id].stop - b.keys[id].pos)
 	}
+	b.runCount += runs
 	f, need := &b.filters, min(runs, buckets)
 	var sieve Loop
 	if f.free < need {

@@ -33,6 +33,7 @@ type Program struct {
 	// Runs bounds the bytes of literal text that follow loops.
 	Runs uint32
 
+	runCount   uint32 // bounds the number of runs
 	shadowedAt uint32
 
 	// Escapes says that a label may hold '%' or normalize.Lead.

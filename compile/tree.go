@@ -24,6 +24,9 @@ func (b *builder) buildTree() int {
 	for len(b.tasks) > 0 {
 		t := b.tasks[len(b.tasks)-1]
 		b.tasks = b.tasks[:len(b.tasks)-1]
+		if cap(b.code)-len(b.code) < len(b.code)/16 {
+			b.code = slices.Grow(b.code, len(b.code)) // append would grow by a quarter, and copy far more
+		}
 		pc := b.writeState(t.keys)
 		le.PutUint32(b.code[t.link:], uint32(pc))
 	}
@@ -34,9 +37,8 @@ func (b *builder) buildTree() int {
 // children are written too, or left as tasks.
 func (b *builder) writeState(list keyID) (pc int) {
 	keys := b.keys
-	first := &keys[list]
 	n := b.commonPrefix(list)
-	state := State(first.pos) | State(n)<<labelLenShift
+	state := State(keys[list].pos) | State(n)<<labelLenShift
 
 	var (
 		on                  [256]byte
@@ -88,7 +90,9 @@ func (b *builder) writeState(list keyID) (pc int) {
 	pc = len(b.code)
 	state |= State(min(fanout, wide)) << fanoutShift
 	b.code = le.AppendUint64(b.code, uint64(state))[:pc+stateSize]
-	b.writeBranches(on[:fanout])
+	if fanout > 0 {
+		b.writeBranches(on[:fanout])
+	}
 	if looping != 0 {
 		b.tasks = append(b.tasks, task{looping, int32(pc - actionSize)})
 	}
@@ -105,7 +109,7 @@ func (b *builder) commonPrefix(list keyID) int32 {
 	code, keys := string(b.view()), b.keys
 	first := &keys[list]
 	limit := min(first.stop-first.pos, maxLabel)
-	for n := int32(0); n < limit; n += word.Size {
+	for n := int32(0); n < limit && first.next != 0; n += word.Size {
 		want := word.Load(code, int(first.pos+n))
 		var diff uint64
 		for id := first.next; id != 0 && byte(diff) == 0; id = keys[id].next {

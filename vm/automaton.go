@@ -77,14 +77,16 @@ func (w *waiting) fire(m *machine, a *compile.Automaton, run uint32, i int) {
 	end := len(m.path)
 	for id := w.byRun[run]; id != 0; {
 		wait, next := a.Waits[id], w.next[id]
-		s := m.code.State(wait.PC())
-		m.accept(wait.PC(), s, i)
 		if wait.Next != 0 {
 			// A wait fires again only at the end, where no loop has anything left to match.
 			w.enter(a, wait.Next, i)
 		}
-		if s&compile.AcceptAtEnd != 0 && i < end {
-			w.next[id], w.due[end] = w.due[end], id
+		if pc := wait.PC(); pc != 0 {
+			s := m.code.State(pc)
+			m.accept(pc, s, i)
+			if s&compile.AcceptAtEnd != 0 && i < end {
+				w.next[id], w.due[end] = w.due[end], id
+			}
 		}
 		id = next
 	}

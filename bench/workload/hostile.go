@@ -161,6 +161,17 @@ var Hostile = []Shape{
 		c.Path = "/" + repeat("a", n)
 		c.lose(func(int) string { return "/*a" }, "/*aaa")
 	}},
+	{"short-runs", func(c *Case, n int) { // a loop, a wait and a run of its own for every few bytes, and a copy for the escape
+		g := newGenerator(4)
+		c.Path = "/" + repeat("a", n) + "!"
+		c.lose(func(int) string {
+			pattern := "/%3F"
+			for range 20 {
+				pattern += "*" + g.text(4, alphabet+"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")
+			}
+			return pattern
+		}, "/*a!")
+	}},
 	{"random-runs", randomRuns(alphabet, 1<<30)},                      // an automaton node for each byte of file
 	{"unbuilt-runs", randomRuns(alphabet, compile.MaxRunsPerMatch)},   // the largest automaton that each match builds
 	{"non-ascii-runs", randomRuns("абвгдежзиклмнопрстуфхцчш", 1<<30)}, // three nodes a byte in the google dialect
