@@ -3,6 +3,7 @@ module github.com/robotsvm/robotsvm
 go 1.26.0
 
 require (
+	github.com/google/go-cmp v0.6.0
 	github.com/temoto/robotstxt v1.1.2
 	golang.org/x/perf v0.0.0-20260929162123-406019bb8b68
 	golang.org/x/text v0.45.0

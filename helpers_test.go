@@ -29,3 +29,12 @@ func readJSONLines[T any](t *testing.T, name string) []T {
 	}
 	return rows
 }
+
+func mustParse(t *testing.T, robots string, opts ...robotsvm.Option) *robotsvm.File {
+	t.Helper()
+	file, err := robotsvm.Parse([]byte(robots), opts...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}

@@ -26,7 +26,7 @@ const (
 	// memory in proportion when a file is all stars.
 	bytesPerFilter = 64
 	spareFilters   = 8
-	maxFilters = 8192
+	maxFilters     = 8192
 	maxFilterAt    = (1<<(64-filterShift) - 1) * filterAlign
 )
 

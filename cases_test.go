@@ -1,0 +1,149 @@
+package robotsvm_test
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/internal/trial"
+	"github.com/robotsvm/robotsvm/oracle"
+)
+
+var caseField = regexp.MustCompile(`^"(\\.|[^"])*"|\S+`)
+
+// TestCases runs testdata/cases.txt, whose head explains its format.
+func TestCases(t *testing.T) {
+	var (
+		name, robots string
+		tokens       []string
+	)
+	for line := range strings.Lines(string(readFile(t, "testdata/cases.txt"))) {
+		fields := caseField.FindAllString(line, -1)
+		if len(fields) == 0 || fields[0] == "#" {
+			continue
+		}
+		if text, err := strconv.Unquote(fields[0]); err == nil {
+			fields[0] = text
+		}
+		switch {
+		case fields[0] == "==":
+			name, robots, tokens = strings.Join(fields[1:], " "), "", []string{"ExampleBot"}
+		case fields[0] == "|":
+			robots += strings.TrimPrefix(line[1:], " ")
+		case fields[0] == "as":
+			tokens = fields[1:]
+		case len(fields) == 1:
+			robots += fields[0]
+		case len(fields) == 2 || len(fields) == 4:
+			for i, d := range trial.Dialects {
+				t.Run(name+"/"+d.String(), func(t *testing.T) {
+					checkAnswer(t, d, robots, tokens, fields[0], fields[1+i%(len(fields)-1)])
+				})
+			}
+		default:
+			t.Fatalf("bad line %q", line)
+		}
+	}
+}
+
+// checkAnswer holds the oracle to want, and the engine to the oracle.
+func checkAnswer(t *testing.T, d robotsvm.Dialect, robots string, tokens []string, target, want string) {
+	t.Helper()
+	r := oracle.Decide(oracle.Dialect(d), []byte(robots), target, tokens...)
+	got := fmt.Sprint(map[bool]string{true: "+", false: "-"}[r.Allowed], r.Winner().Line)
+	if r.Invalid {
+		got = "!"
+	} else if strings.Contains(want, "/") {
+		got += fmt.Sprint("/", r.Winner().Specificity)
+	}
+	if got != want {
+		t.Errorf("%q as %v: got %s, want %s", target, tokens, got, want)
+	}
+	trial.New(t, d, []byte(robots), tokens...).Check(target)
+}
+
+// TestReported runs small forms of faults that users found in other parsers.
+func TestReported(t *testing.T) {
+	type report struct {
+		Kind, Robots, Agent, URL string
+		Allowed                  bool
+		Line                     int
+		CrawlDelay               *float64 `json:"crawl_delay"`
+		Sitemaps                 []string
+	}
+	for _, c := range readJSONLines[report](t, "testdata/reported.jsonl") {
+		t.Run(c.Kind, func(t *testing.T) {
+			want := fmt.Sprint(map[bool]string{true: "+", false: "-"}[c.Allowed], c.Line)
+			checkAnswer(t, robotsvm.Standard, c.Robots, []string{c.Agent}, c.URL, want)
+			if diff := cmp.Diff(c.Sitemaps, mustParse(t, c.Robots).Sitemaps()); diff != "" {
+				t.Errorf("sitemaps (-want +got):\n%s", diff)
+			}
+			delay, ok := mustCompile(t, c.Robots, c.Agent).CrawlDelay()
+			if c.CrawlDelay != nil && delay != time.Duration(*c.CrawlDelay*1e9) || c.Kind == "crawl-delay-not-finite" && ok {
+				t.Errorf("crawl delay %v, %v", delay, ok)
+			}
+		})
+	}
+}
+
+// words returns every string of up to n of the pieces.
+func words(n int, pieces ...string) []string {
+	all := []string{""}
+	for start := 0; n > 0; n-- {
+		end := len(all)
+		for _, w := range all[start:end] {
+			for _, p := range pieces {
+				all = append(all, w+p)
+			}
+		}
+		start = end
+	}
+	return all
+}
+
+// TestExhaustive tries every small rule set on every small path.
+func TestExhaustive(t *testing.T) {
+	try := func(t *testing.T, d robotsvm.Dialect, rules string, paths []string) {
+		pair := trial.New(t, d, []byte("User-agent: *\n"+rules), "ExampleBot")
+		for _, path := range paths {
+			pair.Check("/" + path)
+		}
+	}
+	for _, d := range trial.Dialects {
+		t.Run(d.String(), func(t *testing.T) {
+			t.Parallel()
+			size := 3
+			if testing.Short() {
+				size = 2
+			}
+			paths := words(3, "a", "/", "%2F", "%61", "*", "$")
+			for _, pattern := range words(size+1, "a", "/", "*", "$", "%2F") {
+				try(t, d, "Disallow: "+pattern, paths)
+			}
+			paths = words(4, "a", "/")
+			patterns := words(size, "a", "/", "*", "$")
+			for _, first := range patterns {
+				for _, second := range patterns {
+					try(t, d, "Disallow: /"+first+"\nAllow: /"+second, paths)
+				}
+			}
+			patterns = words(2, "a", "/", "*")
+			for _, rules := range words(size, prefixAll("\nDisallow: ", patterns)...) {
+				try(t, d, strings.Replace(rules, "Disallow", "Allow", 1), paths)
+			}
+		})
+	}
+}
+
+func prefixAll(prefix string, list []string) (out []string) {
+	for _, s := range list {
+		out = append(out, prefix+s)
+	}
+	return out
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// A bug is a small wrong change to a file, and the target that should find it.
+type bug struct {
+	name, target   string
+	file, old, new string
+}
+
+var bugs = []bug{
+	{"later line wins a tie", "FuzzRules", "compile/tree.go", "best = max(best, b.keys[id].rank)", "if r := b.keys[id].rank; r>>32 > best>>32 || r>>32 == best>>32 && r < best { best = r }"},
+	{"an escape counts 2", "FuzzRules", "compile/compile.go", "c != normalize.Star && c != normalize.Lead", "c != normalize.Star"},
+	{"$ ignored after a star", "FuzzRules", "vm/vm.go", "!= 0 && i == len(m.path) {", "!= 0 && (i == len(m.path) || m.entered > 0) {"},
+	{"*$ keeps its anchor", "FuzzRules", "compile/compile.go", "anchored = false", ""},
+	{"%2F decoded", "FuzzRules", "normalize/octets.go", `":/?[]`, `":?[]`},
+	{"star ends inside an escape (filter)", "FuzzRules", "vm/filter.go", "start > 0 && path[start-1] == normalize.Lead", "start < 0 && path[start-1] == normalize.Lead"},
+	{"star ends inside an escape (automaton)", "FuzzRules", "compile/automaton.go", "n != 0 || prev != normalize.Lead", "n != 0 || prev != normalize.Lead || true"},
+	{"filter drops the last position of a block", "FuzzRules", "vm/filter.go", "starts &= inPath &", "starts &= (1<<63 - 1) & inPath &"},
+	{"sieve drops runs of two bytes", "FuzzRules", "compile/sieve.go", "s.index(w<<48)", "s.index(w<<40)"},
+	{"unfiltered loops miss", "FuzzRules", "compile/filter.go", "add(nil, 1)", "add(nil, 2)"},
+	{"specificity overflows 16 bits", "FuzzRules", "compile/rank.go", "Rank(specificity+1)<<33", "Rank(uint16(specificity+1))<<33"},
+	{"line overflows 16 bits", "FuzzRules", "compile/rank.go", "uint64(number)", "uint64(uint16(number))"},
+	{"label of 256 bytes", "FuzzRules", "compile/program.go", "maxLabel  = 255", "maxLabel  = 256"},
+	{"automaton lets runs overlap", "FuzzRules", "vm/automaton.go", "due := i + int(a.Chains[wait.Run].Len)", "due := i + max(1, int(a.Chains[wait.Run].Len)-1)"},
+	{"automaton skips light suffixes", "FuzzRules", "vm/automaton.go", "run = a.Chains[run].Up", "run = 0"},
+	{"ninth live loop is lost", "FuzzRules", "vm/vm.go", "m.fuel = outOfFuel", ""},
+	{"fragment is matched", "FuzzRules", "vm/vm.go", "(path[stop] == '%' || path[stop] == '#')", "path[stop] == '%'"},
+	{"escaped second byte is settled", "FuzzRespelling", "compile/head.go", "[]byte{'%', normalize.Lead", "[]byte{normalize.Lead"},
+	{"CRLF counts as two lines", "FuzzLines", "syntax/scan.go", `"\r\n") {`, `"\r\r\n") {`},
+	{"another record ends a run of agents", "FuzzLines", "syntax/group.go", "default:\n\t\tp.blockOpen = false", "default:\n\t\tp.groupOpen, p.blockOpen = false, false"},
+	{"a second group replaces the first", "FuzzLaws", "syntax/group.go", "if name != s.Agent {", "if name != s.Agent || s.at.Group > s.group+1 {"},
+}
+
+// plant returns the text of b's file with the bug in it.
+func (b bug) plant(root string) (string, error) {
+	source, err := os.ReadFile(filepath.Join(root, b.file))
+	if err != nil {
+		return "", err
+	}
+	if n := strings.Count(string(source), b.old); n != 1 {
+		return "", fmt.Errorf("bug %q: %s holds %q %d times, not once", b.name, b.file, b.old, n)
+	}
+	return strings.Replace(string(source), b.old, b.new, 1), nil
+}
+
+// hunt plants each bug in turn, through an overlay that leaves the tree as it is,
+// and times a fuzzer that has neither seeds nor cache until it fails.
+func hunt(tmp string, match *regexp.Regexp, limit time.Duration) error {
+	root, err := output("go", "list", "-m", "-f", "{{.Dir}}", module)
+	if err != nil {
+		return err
+	}
+	os.Setenv("ROBOTSVM_FUZZ_UNSEEDED", "1")
+	var verdict error
+	for _, b := range bugs {
+		if !match.MatchString(b.name) {
+			continue
+		}
+		dir, err := os.MkdirTemp(tmp, "")
+		if err != nil {
+			return err
+		}
+		t, err := b.build(root, dir)
+		if err != nil {
+			return err
+		}
+		start := time.Now()
+		o, err := t.fuzz(dir, dir, limit, func(string) {}, "-test.fuzzminimizetime=0")
+		if err != nil {
+			return err
+		}
+		result := fmt.Sprintf("fell after %.1f s", time.Since(start).Seconds())
+		if !o.failed {
+			result, verdict = "SURVIVED", fmt.Errorf("the hunt %w", errFindings)
+		}
+		fmt.Printf("%-44s %-15s %s\n", b.name, b.target, result)
+	}
+	return verdict
+}
+
+// build builds b's target in dir, with the bug planted.
+func (b bug) build(root, dir string) (target, error) {
+	source, err := b.plant(root)
+	if err != nil {
+		return target{}, err
+	}
+	file, overlay := filepath.Join(dir, "planted.go"), filepath.Join(dir, "overlay.json")
+	replace, err := json.Marshal(map[string]map[string]string{"Replace": {filepath.Join(root, b.file): file}})
+	if err = errors.Join(err, os.WriteFile(file, []byte(source), 0o666), os.WriteFile(overlay, replace, 0o666)); err != nil {
+		return target{}, err
+	}
+	t := target{name: b.target, binary: filepath.Join(dir, "planted.exe")}
+	return t, buildTests(filepath.Join(root, "fuzz"), t.binary, "-overlay", overlay)
+}

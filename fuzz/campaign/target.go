@@ -1,0 +1,121 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const module = "github.com/robotsvm/robotsvm"
+
+// A target is a fuzz function in a test binary that is built for fuzzing.
+type target struct {
+	name, binary string
+	dir          string // of its package
+}
+
+// output runs a program and returns what it printed, trimmed.
+func output(program string, args ...string) (string, error) {
+	cmd := exec.Command(program, args...)
+	cmd.Stderr = os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", cmd, err)
+	}
+	return strings.TrimSpace(string(out)), nil
+}
+
+func buildTests(dir, binary string, flags ...string) error {
+	_, err := output("go", append([]string{"test", "-C", dir, "-c", "-vet=off", "-fuzz=.", "-o", binary}, flags...)...)
+	return err
+}
+
+var fuzzFunc = regexp.MustCompile(`(?m)^func (Fuzz\w*)\(`)
+
+// findTargets builds, in tmp, the module's targets whose names match.
+func findTargets(tmp string, match *regexp.Regexp) ([]target, error) {
+	files, err := output("go", "list", "-f", `{{range .TestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .XTestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, module+"/...")
+	if err != nil {
+		return nil, err
+	}
+	var targets []target
+	binaries := map[string]string{}
+	for file := range strings.SplitSeq(files, "\n") {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		for _, found := range fuzzFunc.FindAllStringSubmatch(string(source), -1) {
+			name, dir := found[1], filepath.Dir(file)
+			if !match.MatchString(name) {
+				continue
+			}
+			if binaries[dir] == "" {
+				binaries[dir] = filepath.Join(tmp, fmt.Sprint(len(binaries), ".exe"))
+				if err := buildTests(dir, binaries[dir]); err != nil {
+					return nil, err
+				}
+			}
+			targets = append(targets, target{name, binaries[dir], dir})
+		}
+	}
+	if len(targets) == 0 {
+		return nil, fmt.Errorf("no fuzz target matches %q", match)
+	}
+	return targets, nil
+}
+
+// An outcome is what one run of a target came to.
+type outcome struct {
+	executions int64
+	failed     bool
+	seed       string // where the failing input is
+}
+
+var (
+	executionsLine = regexp.MustCompile(`^fuzz: elapsed: .* execs: (\d+)`)
+	failureLine    = regexp.MustCompile(`(?:Failing input written to|failure while testing seed corpus entry:) (\S+)`)
+)
+
+// fuzz runs t in dir for the given time, and passes on each line that it prints.
+func (t target) fuzz(dir, cache string, d time.Duration, progress func(line string), flags ...string) (o outcome, err error) {
+	// The fuzzer also minimizes each input that reaches new code. Its default of a
+	// minute for that would use up a short run.
+	cmd := exec.Command(t.binary, append([]string{"-test.run=^$", "-test.fuzz=^" + t.name + "$",
+		"-test.fuzztime=" + max(d, time.Second).String(), "-test.fuzzminimizetime=300x", "-test.fuzzcachedir=" + cache}, flags...)...)
+	cmd.Dir = dir
+	pipe, err := cmd.StdoutPipe()
+	if err != nil {
+		return o, err
+	}
+	cmd.Stderr = cmd.Stdout
+	if err := cmd.Start(); err != nil {
+		return o, err
+	}
+	timeIsUp := false
+	for lines := bufio.NewReader(pipe); ; {
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			break
+		}
+		progress(strings.TrimSuffix(line, "\n"))
+		if m := executionsLine.FindStringSubmatch(line); m != nil {
+			o.executions, _ = strconv.ParseInt(m[1], 10, 64)
+		} else if m := failureLine.FindStringSubmatch(line); m != nil {
+			o.failed, o.seed = true, m[1]
+		}
+		// Now and then the fuzzer reports the end of its own time as an error.
+		timeIsUp = timeIsUp || strings.TrimSpace(line) == "context deadline exceeded"
+	}
+	if err := cmd.Wait(); err != nil && !o.failed && !timeIsUp {
+		return o, errors.Join(fmt.Errorf("%s did not run to its end", t.name), err)
+	}
+	return o, nil
+}
