@@ -84,8 +84,9 @@ type key struct {
 type keyID int32
 
 var (
-	notPlain = word.NewSet("%*")
-	star     = word.NewSet("*")
+	notPlain      = word.NewSet("%*")
+	percentOrLead = word.NewSet("%" + string(normalize.Lead))
+	star          = word.NewSet("*")
 )
 
 // addRules stores the lines of rules, and makes a key for each pattern.
@@ -110,24 +111,12 @@ func (b *builder) addRules(text string, rules []syntax.Rule, d syntax.Dialect) {
 		specificity := len(pattern) - strings.Count(pattern[stop:], string(normalize.Star))
 		if strings.IndexByte(pattern[stop:], '%') >= 0 {
 			pos = len(b.code)
-			specificity = b.writeNormal(pattern)
+			b.code, specificity = normalize.AppendPattern(b.code, pattern)
 			end = len(b.code)
+			b.escapes = b.escapes || percentOrLead.Index(string(b.view()[pos:])) < end-pos
 		}
 		b.addWildKey(pos, end, anchored, newRank(specificity, allow, lineAt))
 	}
-}
-
-// writeNormal writes the normal form of a pattern and returns its specificity.
-func (b *builder) writeNormal(pattern string) (specificity int) {
-	pos := len(b.code)
-	b.code = normalize.AppendPattern(b.code, pattern)
-	for _, c := range b.code[pos:] {
-		if c != normalize.Star && c != normalize.Lead {
-			specificity++
-		}
-		b.escapes = b.escapes || c == '%' || c == normalize.Lead
-	}
-	return specificity
 }
 
 // addGoogle makes the keys of a pattern whose line was just stored.

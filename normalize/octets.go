@@ -117,3 +117,13 @@ func Format(path string) string {
 	}
 	return string(out)
 }
+
+// BadEscape returns the index of the first '%' in s that starts no %HH, or -1.
+func BadEscape(s string) int {
+	for i := range len(s) {
+		if _, ok := Unescape(s[i:]); s[i] == '%' && !ok {
+			return i
+		}
+	}
+	return -1
+}

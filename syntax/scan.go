@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/robotsvm/robotsvm/internal/word"
 )
@@ -116,4 +117,9 @@ func (d Dialect) trimRight(s string) string {
 		return strings.TrimRight(s, asciiSpace)
 	}
 	return strings.TrimRightFunc(s, unicode.IsSpace)
+}
+
+// Column returns the column, in characters from 1, of an offset in text.
+func Column(text string, offset int) int {
+	return 1 + utf8.RuneCountInString(text[strings.LastIndexAny(text[:offset], "\r\n")+1:offset])
 }

@@ -85,3 +85,6 @@ func (r *Record) Key() string { return r.Text[:r.keyLen] }
 
 // Value returns the value, which ends Text. That of a Malformed line is all of Text.
 func (r *Record) Value() string { return r.Text[r.valueAt:] }
+
+// ValueOffset returns where Value starts in the decoded text.
+func (r *Record) ValueOffset() int { return r.Offset + int(r.valueAt) }

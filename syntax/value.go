@@ -2,8 +2,11 @@ package syntax
 
 import (
 	"math"
+	"net/url"
 	"strings"
 	"time"
+
+	"github.com/robotsvm/robotsvm/normalize"
 )
 
 // Wildcard is the name of the groups that bind a crawler that no group names.
@@ -92,4 +95,12 @@ func span(s string, set class) int {
 		n++
 	}
 	return n
+}
+
+// IsSitemapURL reports whether value is an absolute http or https URL. It leaves
+// the path to the caller.
+func IsSitemapURL(value string) bool {
+	scheme, authority, _ := normalize.Split(value)
+	origin, err := url.Parse("//" + authority)
+	return (equalFold(scheme, "http") || equalFold(scheme, "https")) && err == nil && origin.Hostname() != ""
 }

@@ -19,7 +19,7 @@ type bug struct {
 
 var bugs = []bug{
 	{"later line wins a tie", "FuzzRules", "compile/tree.go", "best = max(best, b.keys[id].rank)", "if r := b.keys[id].rank; r>>32 > best>>32 || r>>32 == best>>32 && r < best { best = r }"},
-	{"an escape counts 2", "FuzzRules", "compile/compile.go", "c != normalize.Star && c != normalize.Lead", "c != normalize.Star"},
+	{"an escape counts 2", "FuzzRules", "normalize/pattern.go", "c != Star && c != Lead", "c != Star"},
 	{"$ ignored after a star", "FuzzRules", "vm/vm.go", "!= 0 && i == len(m.path) {", "!= 0 && (i == len(m.path) || m.entered > 0) {"},
 	{"*$ keeps its anchor", "FuzzRules", "compile/compile.go", "anchored = false", ""},
 	{"%2F decoded", "FuzzRules", "normalize/octets.go", `":/?[]`, `":?[]`},
@@ -75,7 +75,7 @@ func hunt(tmp string, match *regexp.Regexp, limit time.Duration) error {
 			return err
 		}
 		start := time.Now()
-		o, err := t.fuzz(dir, dir, limit, func(string) {}, "-test.fuzzminimizetime=0")
+		o, err := t.fuzz(dir, dir, limit, func(string) {}, "-test.fuzzminimizetime=1x")
 		if err != nil {
 			return err
 		}

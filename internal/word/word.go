@@ -45,3 +45,16 @@ func Find(w uint64, c byte) uint64 {
 func First(w uint64) int {
 	return bits.TrailingZeros64(w) >> 3
 }
+
+// IsPrintable reports whether all of s is ASCII from ' ' to '~'.
+func IsPrintable(s string) bool {
+	var outside uint64 // a carry into a byte comes only from one that is outside itself
+	for len(s) >= Size {
+		w := Load(s, 0)
+		outside |= (w - lows*' ') | (w + lows) | w
+		s = s[Size:]
+	}
+	spaces := uint64(lows*' ') << (len(s) * 8)
+	w := Padded(s, 0) | spaces
+	return (outside|(w-lows*' ')|(w+lows)|w)&highs == 0
+}

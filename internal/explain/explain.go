@@ -1,0 +1,77 @@
+// Package explain gathers all that the command and the page say about one URL.
+package explain
+
+import "github.com/robotsvm/robotsvm"
+
+// A Result is a verdict on a URL. Its JSON form is what check --json prints.
+type Result struct {
+	URL string `json:"url"`
+	Outcome
+	*Details
+}
+
+// An Outcome is a robotsvm.Decision in words.
+type Outcome struct {
+	Verdict     string          `json:"verdict"`
+	Allowed     bool            `json:"allowed"`
+	Reason      robotsvm.Reason `json:"reason"`
+	Line        int             `json:"line"`
+	Rule        string          `json:"rule"`
+	Specificity int             `json:"specificity"`
+}
+
+// Details say how an Outcome came about.
+type Details struct {
+	Group   string   `json:"group"`
+	Path    string   `json:"path"`
+	Matches []Match  `json:"matches"`
+	Google  *Outcome `json:"google,omitempty"` // set if its verdict differs
+}
+
+// A Match is a robotsvm.Match.
+type Match struct {
+	Allow       bool   `json:"allow"`
+	Line        int    `json:"line"`
+	Specificity int    `json:"specificity"`
+	Text        string `json:"rule"`
+}
+
+// Verdict returns "allowed", "disallowed" or "invalid".
+func Verdict(d *robotsvm.Decision) string {
+	switch {
+	case d.Allowed:
+		return "allowed"
+	case d.Reason == robotsvm.ReasonInvalidTarget:
+		return "invalid"
+	}
+	return "disallowed"
+}
+
+// Grounds returns the winning rule, or a cause that overrides the rules, or "".
+func Grounds(d *robotsvm.Decision) string {
+	switch d.Reason {
+	case robotsvm.ReasonInvalidTarget:
+		return "neither an absolute URL nor a path that starts with /"
+	case robotsvm.ReasonRobotsTxt:
+		return "/robots.txt is always allowed"
+	}
+	return d.Text
+}
+
+// NewOutcome returns d in words.
+func NewOutcome(d robotsvm.Decision) Outcome {
+	return Outcome{Verdict(&d), d.Allowed, d.Reason, d.Line, d.Text, d.Specificity}
+}
+
+// URL explains the verdict of rules on url. google is the same file for the same
+// crawler in the Google dialect.
+func URL(rules, google *robotsvm.Rules, url string) Result {
+	r := Result{url, NewOutcome(rules.Decide(url)), &Details{Group: rules.Group(), Path: rules.Path(url), Matches: []Match{}}}
+	for _, m := range rules.Matches(url) {
+		r.Matches = append(r.Matches, Match(m))
+	}
+	if other := NewOutcome(google.Decide(url)); other.Allowed != r.Allowed && r.Reason != robotsvm.ReasonInvalidTarget {
+		r.Google = &other
+	}
+	return r
+}

@@ -1,0 +1,117 @@
+package lint
+
+// This file looks for paths on which the standard and the google dialect disagree.
+// It only proposes them: the two engines decide.
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/syntax"
+)
+
+// compareDialects tries a path for each rule, and one for each Allow and Disallow
+// that the dialects rank in opposite order.
+func (l *linter) compareDialects(a *audience, standard, google *robotsvm.Rules) {
+	try := func(path string) {
+		if path != "" {
+			url := "https://example.com" + path
+			l.tryWitness(a, url, standard.Decide(url), google.Decide(url))
+		}
+	}
+	for _, r := range a.rules {
+		if l.outOfTime() {
+			return
+		}
+		try(matchBoth(r, &rule{runs: []string{"/"}}))
+		if dir, _, ok := strings.Cut(r.runs[0], "/index.htm"); ok && r.Kind == syntax.Allow {
+			try(dir + "/")
+		}
+	}
+
+	// Only a rule that is longer for Google than it is specific can overtake another.
+	bySpecificity := slices.SortedStableFunc(slices.Values(a.rules), func(x, y *rule) int { return x.specificity - y.specificity })
+	for _, r := range a.rules {
+		from := sort.Search(len(bySpecificity), func(i int) bool { return bySpecificity[i].specificity >= r.specificity })
+		for i, other := range bySpecificity[from:] {
+			if r.differs || r.googleRank == r.specificity || other.specificity > r.googleRank {
+				break
+			}
+			overtakes := other.Kind != r.Kind && other.beats(other.specificity, r.specificity) && r.beats(r.googleRank, other.googleRank)
+			if (overtakes || i%1024 == 0) && l.outOfTime() {
+				return
+			}
+			if overtakes {
+				try(matchBoth(r, other))
+			}
+		}
+	}
+}
+
+// beats reports whether r, at one rank, beats a rule of the other kind at another.
+func (r *rule) beats(own, other int) bool {
+	return own > other || own == other && r.Kind == syntax.Allow
+}
+
+// matchBoth returns a path that probably matches both rules, or "".
+func matchBoth(a, b *rule) string {
+	if a.anchored {
+		a, b = b, a
+	}
+	short, path := a.runs[0], b.runs[0]
+	if len(short) > len(path) {
+		short, path = path, short
+	}
+	if !strings.HasPrefix(path, short) {
+		return ""
+	}
+	for _, r := range []*rule{a, b} {
+		for i, run := range r.runs[1:] {
+			// A star stands for something, or the path would look like no real one.
+			if run != "" && (i > 0 || strings.HasSuffix(path, "/") || path == "" && run[0] != '/') {
+				path += "x"
+			}
+			path += run
+		}
+	}
+	return "/" + strings.TrimPrefix(path, "/")
+}
+
+// tryWitness reports opposite verdicts, unless one of their rules is in a finding already.
+func (l *linter) tryWitness(a *audience, url string, standard, google robotsvm.Decision) {
+	if standard.Allowed == google.Allowed || standard.Reason == robotsvm.ReasonRobotsTxt {
+		return
+	}
+	// Blame the rule that wins for Google, unless the other is one that Google does not match.
+	r, ours := a.ruleAt(google.Line), a.ruleAt(standard.Line)
+	if r == nil || ours != nil && ours.beats(ours.googleRank, google.Specificity) {
+		r = ours
+	}
+	if r == nil || r.differs || ours != nil && ours.differs {
+		return
+	}
+	if r.differs = true; ours != nil {
+		ours.differs = true
+	}
+	mend := "make the rule that should win longer than the other in literal characters"
+	if r == ours {
+		mend = "spell the key in full and the path as in a URL, with %20 for a space"
+	}
+	f := l.report(keyOf(&r.Record), "google-differs", mend, "for %.40s, %.120s is %s, but for Google's parser %s",
+		cmp.Or(strings.TrimPrefix(a.name, syntax.Wildcard), "any crawler"), url, describe(standard), describe(google))
+	f.Witness, f.Agent = url, a.token
+}
+
+func describe(d robotsvm.Decision) string {
+	switch {
+	case d.Line == 0:
+		return "allowed, as no rule matches"
+	case d.Allowed:
+		return "allowed by line " + strconv.Itoa(d.Line)
+	}
+	return "disallowed by line " + strconv.Itoa(d.Line)
+}

@@ -1,0 +1,113 @@
+package strict
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/robotsvm/robotsvm/normalize"
+	"github.com/robotsvm/robotsvm/syntax"
+)
+
+// A report takes a fault at a byte offset in a value.
+type report func(offset int, cause, mend string)
+
+// A grammar reports the faults of one kind of value, the first of each sort.
+type grammar func(value string, bad report)
+
+// reporter returns the report for text, which starts at the given place.
+func (c *checker) reporter(at place, text string) report {
+	return func(offset int, cause, mend string) {
+		c.refuse(at.after(text[:offset]), cause, mend)
+	}
+}
+
+func (p place) after(text string) place {
+	p.column += utf8.RuneCountInString(text)
+	return p
+}
+
+// checkValue checks a value that stands alone.
+func (c *checker) checkValue(at place, value string, g grammar) {
+	first := len(c.faults)
+	characterFaults(value, false, c.reporter(at, value))
+	c.checkGrammar(at, value, g)
+	c.sortFrom(first)
+}
+
+// checkGrammar checks a value whose characters have been checked.
+func (c *checker) checkGrammar(at place, value string, g grammar) {
+	if n := fit(value, c.limits.Field); n < len(value) {
+		c.overLimit(at.after(value[:n]), "the value", c.limits.Field, units, "Field")
+	}
+	g(value, c.reporter(at, value))
+}
+
+// characterFaults checks one line. If it was decoded, U+FFFD marks what could not be.
+func characterFaults(line string, decoded bool, bad report) {
+	for i, r := range line {
+		if r == utf8.RuneError && (decoded || !strings.HasPrefix(line[i:], "\uFFFD")) {
+			bad(i, "invalid Unicode", "save the text as UTF-8")
+			break
+		}
+	}
+	if i := strings.IndexFunc(line, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }); i >= 0 {
+		r, _ := utf8.DecodeRuneInString(line[i:])
+		bad(i, fmt.Sprintf("control character %U", r), "delete it")
+	}
+}
+
+func tokenFaults(token string, bad report) {
+	if token == "" {
+		bad(0, "the name is empty", "give a crawler's name, such as ExampleBot")
+	} else if i := strings.IndexFunc(token, func(r rune) bool { return !syntax.IsStrictToken(string(r)) }); i >= 0 {
+		bad(i, "a crawler's name may hold only ASCII letters, '_' and '-'", "give one name alone, without a version, such as ExampleBot")
+	}
+}
+
+func agentFaults(agent string, bad report) {
+	if agent != syntax.Wildcard {
+		tokenFaults(agent, bad)
+	}
+}
+
+func patternFaults(pattern string, bad report) {
+	if pattern == "" {
+		return
+	}
+	if !syntax.Exact.Obeys(pattern) {
+		mend := "put / before it"
+		if _, authority, _ := normalize.Split(pattern); authority != "" {
+			mend = "leave out the scheme and host"
+		}
+		bad(0, "the path does not start with /", mend)
+	}
+	if i := strings.IndexByte(pattern[:len(pattern)-1], '$'); i >= 0 {
+		bad(i, "$ may only come last", "write %24 for a dollar sign")
+	}
+	spellingFaults(pattern, bad)
+}
+
+func sitemapFaults(url string, bad report) {
+	if !syntax.IsSitemapURL(url) {
+		bad(0, "the Sitemap is not an absolute http or https URL", "write it in full, such as https://example.com/sitemap.xml")
+	}
+	spellingFaults(url, bad)
+}
+
+func urlFaults(url string, bad report) {
+	if normalize.Tail(url) == "" {
+		bad(0, "this is neither an absolute URL nor a path", "start it with https:// or with /")
+	}
+	spellingFaults(url, bad)
+}
+
+func spellingFaults(value string, bad report) {
+	if i := normalize.BadEscape(value); i >= 0 {
+		bad(i, "% is not followed by two hex digits", "write %25 for a percent sign")
+	}
+	if i := strings.IndexFunc(value, unicode.IsSpace); i >= 0 {
+		bad(i, "white space inside the value", "write %20 for a space, and give each value its own line")
+	}
+}
