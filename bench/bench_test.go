@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/robotsvm/robotsvm/bench/workload"
@@ -11,18 +9,9 @@ import (
 
 // These are the harness's main measures as Go benchmarks, for profiling.
 
-// benchField holds every other host of the real crawl if there is one, so that
-// the rest can confirm what was tuned on these; otherwise generated hosts.
+// benchField holds every other host, so that the rest can confirm what was tuned on these.
 func benchField(b *testing.B) *field {
-	hosts := workload.Typical(1, 600)
-	if dir := os.Getenv(corpus.Env); dir != "" {
-		all, err := corpus.Load(filepath.Join(dir, "corpus", "crawl"))
-		if err != nil {
-			b.Fatal(err)
-		}
-		hosts = everyOther(all, 0)
-	}
-	return mustField(b, hosts, engines[:3], compileOracle)
+	return mustField(b, everyOther(workload.Hosts(b), 0), engines, compileOracle)
 }
 
 func mustField(b *testing.B, hosts []corpus.Host, chosen []*engine, ref reference) *field {

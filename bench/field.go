@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/robotsvm/robotsvm/bench/workload"
 	"github.com/robotsvm/robotsvm/internal/corpus"
 	"github.com/robotsvm/robotsvm/normalize"
 )
@@ -135,19 +136,11 @@ func (f *field) stream(e *engine, wholeURLs bool) []query {
 // retained returns the bytes of heap that e's matchers keep alive, for each host.
 func (f *field) retained(e *engine) float64 {
 	kept := make([]matcher, len(f.sites))
-	before := liveHeap()
+	before := workload.LiveHeap()
 	for i, s := range f.sites {
 		kept[i], _ = e.compile(s.Robots) // check saw no error
 	}
-	after := liveHeap()
+	after := workload.LiveHeap()
 	runtime.KeepAlive(kept)
 	return max(after-before, 1) / float64(len(kept))
-}
-
-func liveHeap() float64 {
-	runtime.GC()
-	runtime.GC() // the second empties the pools
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc)
 }
