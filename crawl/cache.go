@@ -57,25 +57,26 @@ type Config struct {
 type Cache struct {
 	config  Config
 	dialers *dialers
-	start   time.Time
-	entries *otter.Cache[string, entry]
+	clock   *clock
+	entries *otter.Cache[string, *entry]
 	flights singleflight.Group
 
 	counts  *stats.Counter // hits and evictions; it does not make cores contend
 	fetches atomic.Uint64
 }
 
-// An entry outlives its freshness, to be the last good copy.
+// An entry never changes. It outlives its freshness, to be the last good copy.
 type entry struct {
+	expires time.Duration  // by Cache.clock
+	rules   robotsvm.Rules // what Result.Rules points to: here, it costs no second cache miss
 	Result
-	expires  time.Duration // since Cache.start
 	failures int           // in a row
 	pace     *rate.Limiter // nil if there is no pacing
 }
 
 // entryOverhead is the memory of an entry beyond its key and rules, as
 // BenchmarkMillionOrigins measures it.
-const entryOverhead = 160
+const entryOverhead = 240
 
 // New returns an empty Cache.
 func New(config Config) (*Cache, error) {
@@ -94,10 +95,10 @@ func New(config Config) (*Cache, error) {
 	config.TTL = min(cmp.Or(config.TTL, MaxTTL), MaxTTL)
 
 	counts := stats.NewCounter()
-	entries, err := otter.New(&otter.Options[string, entry]{
+	entries, err := otter.New(&otter.Options[string, *entry]{
 		MaximumWeight: cmp.Or(config.MaxBytes, 256<<20),
-		Weigher:       func(key string, e entry) uint32 { return uint32(entryOverhead + len(key) + e.Rules.Size()) },
-		OnAtomicDeletion: func(e otter.DeletionEvent[string, entry]) {
+		Weigher:       func(key string, e *entry) uint32 { return uint32(entryOverhead + len(key) + e.Rules.Size()) },
+		OnAtomicDeletion: func(e otter.DeletionEvent[string, *entry]) {
 			if e.WasEvicted() {
 				counts.RecordEviction(1)
 			}
@@ -108,7 +109,7 @@ func New(config Config) (*Cache, error) {
 	}
 	dialer := &net.Dialer{Timeout: min(config.Timeout, 10*time.Second)}
 	return &Cache{
-		config: config, start: time.Now(), entries: entries, counts: counts,
+		config: config, clock: newClock(), entries: entries, counts: counts,
 		dialers: newDialers(net.DefaultResolver.LookupNetIP, dialer.DialContext),
 	}, nil
 }
@@ -121,7 +122,7 @@ func New(config Config) (*Cache, error) {
 // either the URL is not allowed.
 func (c *Cache) Allowed(ctx context.Context, url string) (bool, error) {
 	e, target, err := c.lookup(ctx, url)
-	return err == nil && e.Rules.Allowed(target), err
+	return err == nil && e.rules.Allowed(target), err
 }
 
 // Decide is Allowed with the grounds for the verdict.
@@ -132,13 +133,16 @@ func (c *Cache) Decide(ctx context.Context, url string) (robotsvm.Decision, erro
 	} else if err != nil {
 		return robotsvm.Decision{Reason: robotsvm.ReasonUnreachable}, err
 	}
-	return e.Rules.Decide(target), nil
+	return e.rules.Decide(target), nil
 }
 
 // Get returns the rules for the origin of url, as Allowed finds them.
 func (c *Cache) Get(ctx context.Context, url string) (Result, error) {
 	e, _, err := c.lookup(ctx, url)
-	return e.Result, err
+	if err != nil {
+		return Result{}, err
+	}
+	return e.Result, nil
 }
 
 // Stats are the counters of a Cache.
@@ -157,7 +161,7 @@ func (c *Cache) Stats() Stats {
 	return Stats{counts.Hits, c.fetches.Load(), counts.Evictions, c.entries.EstimatedSize(), c.entries.WeightedSize()}
 }
 
-func (c *Cache) lookup(ctx context.Context, url string) (e entry, target string, err error) {
+func (c *Cache) lookup(ctx context.Context, url string) (e *entry, target string, err error) {
 	prefix, target := origin.Prefix(url)
 	e, ok := c.fresh(prefix)
 	if !ok {
@@ -168,56 +172,61 @@ func (c *Cache) lookup(ctx context.Context, url string) (e entry, target string,
 	return e, target, nil
 }
 
-func (c *Cache) fresh(key string) (entry, bool) {
+func (c *Cache) fresh(key string) (*entry, bool) {
 	e, ok := c.entries.GetIfPresent(key)
-	return e, ok && time.Since(c.start) < e.expires
+	return e, ok && c.clock.before(e.expires)
 }
 
 var keyBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // lookupByKey is lookup for an origin that is spelt unusually, or must be fetched.
-func (c *Cache) lookupByKey(ctx context.Context, url string) (entry, error) {
+func (c *Cache) lookupByKey(ctx context.Context, url string) (*entry, error) {
 	buf := keyBuffers.Get().(*[]byte)
 	defer keyBuffers.Put(buf)
 	var ok bool
 	if *buf, ok = origin.AppendKey((*buf)[:0], url); !ok {
-		return entry{}, fmt.Errorf("robots.txt: %w", ErrInvalidURL)
+		return nil, fmt.Errorf("robots.txt: %w", ErrInvalidURL)
 	}
 	if e, ok := c.fresh(lines.String(*buf)); ok {
 		c.counts.RecordHits(1)
 		return e, nil
 	}
 	if err := ctx.Err(); err != nil {
-		return entry{}, err
+		return nil, err
 	}
 	key := string(*buf)
 	select {
 	case flight := <-c.flights.DoChan(key, func() (any, error) { return c.refresh(key) }):
-		return flight.Val.(entry), flight.Err
+		return flight.Val.(*entry), flight.Err
 	case <-ctx.Done():
-		return entry{}, ctx.Err()
+		return nil, ctx.Err()
 	}
 }
 
 // refresh fetches and stores an origin's rules. It never runs twice at once for a key.
-func (c *Cache) refresh(key string) (e entry, err error) {
-	e, ok := c.fresh(key)
+func (c *Cache) refresh(key string) (_ *entry, err error) {
+	last, ok := c.fresh(key)
 	if ok {
-		return e, nil // another flight landed after our look
+		return last, nil // another flight landed after our look
+	}
+	e := new(entry)
+	if last != nil {
+		*e = *last
 	}
 	c.fetches.Add(1)
 	o := c.fetch(key)
 	if e.Result, err = c.config.Interpret(o, e.Result); err != nil {
-		return entry{}, err
+		return nil, err
 	}
+	e.rules, e.Rules = *e.Rules, &e.rules
 	if c.config.OnFetch != nil {
 		c.config.OnFetch(key, o)
 	}
 	if o.Failed() {
 		e.failures++
-		e.expires = time.Since(c.start) + retryDelay(e.failures, o.Header)
+		e.expires = c.clock.now() + retryDelay(e.failures, o.Header)
 	} else {
-		e.failures, e.expires = 0, time.Since(c.start)+c.config.TTL
+		e.failures, e.expires = 0, c.clock.now()+c.config.TTL
 	}
 
 	delay, _ := e.Rules.CrawlDelay()

@@ -53,7 +53,7 @@ func (t *transport) admit(req *http.Request) error {
 		return err
 	}
 	// RequestURI is what goes on the wire, the query in its own order.
-	if d := e.Rules.Decide(req.URL.RequestURI()); !d.Allowed {
+	if d := e.rules.Decide(req.URL.RequestURI()); !d.Allowed {
 		return &DisallowedError{req.URL.Redacted(), d}
 	}
 	if e.pace != nil {
