@@ -58,6 +58,10 @@ func BenchmarkCachedVerdict(b *testing.B) {
 
 	samples := map[string][]float64{}
 	measure := func(name string, goroutines int, f func(*query)) float64 {
+		runtime.GC()
+		for i := range stream {
+			f(&stream[i]) // so that no measure starts from the caches of the one before
+		}
 		start := time.Now()
 		var wg sync.WaitGroup
 		for range goroutines {
