@@ -111,7 +111,7 @@ func addScaling(s *suite, o *options) error {
 				return err
 			}
 			// The others get as many of the same paths as they can do in about a second.
-			host.URLs = host.URLs[:max(4, min(len(host.URLs), 1<<36/len(host.Robots)/len(host.URLs[0])>>10))]
+			host.URLs = host.URLs[:max(4, min(len(host.URLs), 1<<26/len(host.Robots)/(len(host.URLs[0])/64+1)))]
 			if f, err = newField(f.name, []corpus.Host{host}, s.engines, compileLinear); err != nil {
 				return err
 			}

@@ -97,9 +97,9 @@ func TestFaults(t *testing.T) {
 		"503":            {handler: status(503), want: unreachable},
 		"five redirects": {handler: redirects(5), want: file},
 		"six redirects":  {handler: redirects(6), want: unavailable},
-		"redirect loop":  {handler: http.RedirectHandler("/robots.txt", 301).ServeHTTP, want: unavailable},
+		"redirect loop":  {handler: http.RedirectHandler("/robots.txt", http.StatusFound).ServeHTTP, want: unavailable},
 		"no location":    {handler: status(302), want: unreachable},
-		"other scheme":   {handler: http.RedirectHandler("gopher://localhost/", 301).ServeHTTP, want: unreachable},
+		"other scheme":   {handler: http.RedirectHandler("gopher://localhost/", http.StatusFound).ServeHTTP, want: unreachable},
 		"slow drip":      {handler: repeating("#", 10*time.Millisecond, false), want: unreachable},
 		"endless body":   {handler: repeating(strings.Repeat("#\n", 1<<15), 0, false), want: file, truncated: true},
 		"gzip bomb":      {handler: repeating(strings.Repeat("\x00", 1<<20), 0, true), want: file, truncated: true},
@@ -150,7 +150,7 @@ func TestHopsCarryOnlyTheUserAgent(t *testing.T) {
 	first := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		record(r)
 		http.SetCookie(w, &http.Cookie{Name: "a", Value: "b"})
-		http.Redirect(w, r, strings.Replace(second, "//", "//u:p@", 1)+"/moved", 307)
+		http.Redirect(w, r, strings.Replace(second, "//", "//u:p@", 1)+"/moved", http.StatusTemporaryRedirect)
 	})
 	var trips int
 	cache := newCache(t, Config{UserAgent: "ExampleBot/1.0", Transport: roundTripper(func(r *http.Request) (*http.Response, error) {

@@ -62,23 +62,25 @@ func matchBoth(a, b *rule) string {
 	if a.anchored {
 		a, b = b, a
 	}
-	short, path := a.runs[0], b.runs[0]
-	if len(short) > len(path) {
-		short, path = path, short
+	short, long := a.runs[0], b.runs[0]
+	if len(short) > len(long) {
+		short, long = long, short
 	}
-	if !strings.HasPrefix(path, short) {
+	if !strings.HasPrefix(long, short) {
 		return ""
 	}
+	var path strings.Builder
+	path.WriteString(long)
 	for _, r := range []*rule{a, b} {
 		for i, run := range r.runs[1:] {
 			// A star stands for something, or the path would look like no real one.
-			if run != "" && (i > 0 || strings.HasSuffix(path, "/") || path == "" && run[0] != '/') {
-				path += "x"
+			if run != "" && (i > 0 || strings.HasSuffix(path.String(), "/") || path.Len() == 0 && run[0] != '/') {
+				path.WriteByte('x')
 			}
-			path += run
+			path.WriteString(run)
 		}
 	}
-	return "/" + strings.TrimPrefix(path, "/")
+	return "/" + strings.TrimPrefix(path.String(), "/")
 }
 
 // tryWitness reports opposite verdicts, unless one of their rules is in a finding already.
