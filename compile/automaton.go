@@ -8,10 +8,10 @@ import (
 	"github.com/robotsvm/robotsvm/normalize"
 )
 
-// MaxRunsPerMatch is the largest Program.Runs for which the Automaton is left to
+// MaxWorkPerMatch is the largest Program.Work for which the Automaton is left to
 // be built by the rare match that needs it. It keeps that under a millisecond or
 // two, and spares nearly every real file the time and memory.
-const MaxRunsPerMatch = 48 << 10
+const MaxWorkPerMatch = 48 << 10
 
 // An Automaton is a program's loops in a form that no path can make slow: one
 // Aho-Corasick automaton that finds all runs at once, and for each loop the list

@@ -65,7 +65,7 @@ func (b *AutomatonBuilder) listWaits(p *Program) {
 	a, code := &b.a, p.Code
 	a.Waits = append(slices.Grow(a.Waits[:0], int(p.runCount)+1), Wait{})
 	b.pending = append(slices.Grow(b.pending[:0], int(p.runCount)+1), pending{})
-	a.entries, b.text = a.entries[:0], slices.Grow(b.text[:0], int(p.Runs))
+	a.entries, b.text = a.entries[:0], slices.Grow(b.text[:0], int(p.runBytes))
 
 	b.eachState(code, int(p.Start), func(pc int, s State) {
 		if s&HasLoop != 0 {

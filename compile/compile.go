@@ -25,7 +25,7 @@ func Compile(text string, rules []syntax.Rule, d syntax.Dialect) Program {
 	b := builders.Get().(*builder)
 	b.code = slices.Grow(b.code[:0], 2*int(rules[len(rules)-1].End-rules[0].Start))
 	b.keys, b.shadows = append(slices.Grow(b.keys[:0], len(rules)+1), key{}), b.shadows[:0]
-	b.runs, b.runCount, b.escapes = 0, 0, false
+	b.runBytes, b.runCount, b.escapes = 0, 0, false
 
 	b.addRules(text, rules, d)
 	b.code = le.AppendUint64(b.code, 0) // a word can be loaded at any label
@@ -33,7 +33,10 @@ func Compile(text string, rules []syntax.Rule, d syntax.Dialect) Program {
 	start := b.buildTree()
 	b.code = le.AppendUint64(b.code, 0) // and at any state
 
-	p := Program{Start: uint32(start), Runs: uint32(b.runs), runCount: uint32(b.runCount), shadowedAt: uint32(len(b.code)), Escapes: b.escapes}
+	p := Program{Start: uint32(start), runBytes: uint32(b.runBytes), runCount: uint32(b.runCount), shadowedAt: uint32(len(b.code)), Escapes: b.escapes}
+	if b.runCount > 0 {
+		p.Work = uint32(b.runBytes + 4*b.runCount + 2*len(b.keys))
+	}
 	for _, s := range b.shadows {
 		b.code = le.AppendUint64(le.AppendUint64(b.code, uint64(s.rule)), uint64(s.by))
 	}
@@ -42,7 +45,7 @@ func Compile(text string, rules []syntax.Rule, d syntax.Dialect) Program {
 	if cap(b.code) <= maxPooledCode {
 		builders.Put(b)
 	}
-	if p.Runs > MaxRunsPerMatch {
+	if p.Work > MaxWorkPerMatch {
 		p.Automaton = keepAutomaton(&p)
 	}
 	return p
@@ -50,14 +53,14 @@ func Compile(text string, rules []syntax.Rule, d syntax.Dialect) Program {
 
 // A builder is the scratch memory of Compile.
 type builder struct {
-	code           []byte
-	keys           []key // keys[0] is unused
-	tasks          []task
-	branches       []branch
-	shadows        []shadow
-	filters        filters
-	runs, runCount int
-	escapes        bool
+	code               []byte
+	keys               []key // keys[0] is unused
+	tasks              []task
+	branches           []branch
+	shadows            []shadow
+	filters            filters
+	runBytes, runCount int
+	escapes            bool
 
 	byByte [256]keyID // all zero between states
 }

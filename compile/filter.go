@@ -58,7 +58,7 @@ func (b *builder) newLoop(list keyID) Loop {
 	runs := 0
 	for id := list; id != 0; id = b.keys[id].next {
 		runs++
-		b.runs += int(b.keys[id].stop - b.keys[id].pos)
+		b.runBytes += int(b.keys[id].stop - b.keys[id].pos)
 	}
 	b.runCount += runs
 	f, need := &b.filters, min(runs, buckets)

@@ -26,15 +26,16 @@ type Program struct {
 	Code Code
 	// Head is what the first two bytes of a path settle.
 	Head Head
-	// Automaton is set if Runs is too large to build one during a match.
+	// Automaton is set if Work is too much for a match to do.
 	Automaton *Automaton
 	// Start is the first state, or 0 if there is none.
 	Start uint32
-	// Runs bounds the bytes of literal text that follow loops.
-	Runs uint32
+	// Work is what building the Automaton costs, in units of some 30 ns. It is
+	// more than the number of loops.
+	Work uint32
 
-	runCount   uint32 // bounds the number of runs
-	shadowedAt uint32
+	runCount, runBytes uint32 // bounds on the runs, which follow loops
+	shadowedAt         uint32
 
 	// Escapes says that a label may hold '%' or normalize.Lead.
 	Escapes bool

@@ -76,7 +76,7 @@ func FuzzRules(f *testing.F) {
 		lines, paths := rs.lines(), []string{rs.path(), rs.path(), rs.path(), "https://h" + rs.path()}
 		switch s.below(32) {
 		case 1: // the automaton is kept, and offsets pass 16 bits
-			lines = slices.Insert(lines, s.below(len(lines)), strings.Repeat("Allow: /!*"+strings.Repeat("z", 8000)+"\n", compile.MaxRunsPerMatch/8000+3))
+			lines = slices.Insert(lines, s.below(len(lines)), strings.Repeat("Allow: /!*"+strings.Repeat("z", 8000)+"\n", compile.MaxWorkPerMatch/8000+3))
 		case 2: // so do line numbers
 			lines = slices.Insert(lines, s.below(len(lines)), strings.Repeat("\n", 1<<16))
 		case 3: // and specificity

@@ -103,7 +103,7 @@ func runLarge(p *compile.Program, path string, all *[]compile.Rank) compile.Rank
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	// The first walk enters at most one loop at each position.
-	s.live = slices.Grow(s.live[:0], max(maxFilterLoops, min(len(path), int(p.Runs))+1))
+	s.live = slices.Grow(s.live[:0], max(maxFilterLoops, min(len(path), int(p.Work))+1))
 	m := machine{code: p.Code, path: path, live: s.live, all: all}
 	m.walk(int(p.Start), 0)
 	entered := len(m.live)
@@ -112,7 +112,7 @@ func runLarge(p *compile.Program, path string, all *[]compile.Rank) compile.Rank
 	fuel := fuelPerMatch
 	a := p.Automaton
 	if a == nil {
-		fuel += int(p.Runs)
+		fuel += int(p.Work)
 	}
 	if entered == 0 || entered <= maxFilterLoops && m.filter(fuel, false) {
 		return m.best

@@ -147,11 +147,8 @@ var Hostile = []Shape{
 		}
 		c.lose(func(i int) string { return "/!" + letters(i) }, "/a")
 	}},
-	{"subsequences", func(c *Case, n int) { // two bytes of file make a loop, and all come alive
-		g := newGenerator(2)
-		c.Path = "/" + g.text(n, alphabet) + "!"
-		c.lose(func(int) string { return "/" + strings.ReplaceAll(g.text(min(n/32, 200), alphabet), "", "*") + "!!" }, "/*!")
-	}},
+	{"subsequences", subsequences(1 << 30)},
+	{"unbuilt-loops", subsequences(compile.MaxWorkPerMatch * 3 / 8)}, // the most loops that each match builds an automaton for
 	{"armed-suffixes", func(c *Case, n int) { // a long chain of suffixes is looked at everywhere, and changes everywhere
 		c.Path = "/" + repeat("a", n)
 		c.add("Allow:/" + repeat("*a", min(c.size/8, longLine/2)) + "*!")
@@ -173,8 +170,18 @@ var Hostile = []Shape{
 		}, "/*a!")
 	}},
 	{"random-runs", randomRuns(alphabet, 1<<30)},                      // an automaton node for each byte of file
-	{"unbuilt-runs", randomRuns(alphabet, compile.MaxRunsPerMatch)},   // the largest automaton that each match builds
+	{"unbuilt-runs", randomRuns(alphabet, compile.MaxWorkPerMatch)},   // the largest automaton that each match builds
 	{"non-ascii-runs", randomRuns("абвгдежзиклмнопрстуфхцчш", 1<<30)}, // three nodes a byte in the google dialect
+}
+
+// subsequences makes up to size bytes of rules in which two bytes make a loop, and all loops come alive.
+func subsequences(size int) func(*Case, int) {
+	return func(c *Case, n int) {
+		g := newGenerator(2)
+		c.size = min(c.size, size)
+		c.Path = "/" + g.text(n, alphabet) + "!"
+		c.lose(func(int) string { return "/" + strings.ReplaceAll(g.text(min(n/32, 200), alphabet), "", "*") + "!!" }, "/*!")
+	}
 }
 
 // randomRuns makes up to size bytes of long runs that share nothing, and a few

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/robotsvm/robotsvm/bench/workload"
+)
+
+type allowAll struct{}
+
+func (allowAll) Allowed(string) bool { return true }
+
+type allocating struct{ kept *[]byte }
+
+func (a allocating) Allowed(path string) bool {
+	*a.kept = []byte(path)
+	return true
+}
+
+func TestAnswersAreChecked(t *testing.T) {
+	hosts, files := workload.Typical(1, 20), 0
+	lax := &engine{name: "lax", compile: func([]byte) (matcher, error) { return allowAll{}, nil }}
+	picky := &engine{name: "picky", compile: func(robots []byte) (matcher, error) {
+		if files++; files == 1 {
+			return nil, errors.New("refused")
+		}
+		return compileOurs(robots)
+	}}
+	f, err := newField("test", hosts, []*engine{ours, lax, picky}, compileOracle)
+	if err != nil || len(f.sites) != 19 || f.refused[picky] != 1 || f.wrong[picky] != 0 || f.wrong[lax] == 0 {
+		t.Errorf("got %+v, %v", f, err)
+	}
+	lax.own = true
+	if _, err := newField("test", hosts, []*engine{lax}, compileOracle); err == nil {
+		t.Error("a wrong answer of our own passed")
+	}
+	if noAllocations("test", []query{{allocating{new([]byte)}, "/a"}}) == nil {
+		t.Error("an allocation passed")
+	}
+}
+
+func TestOutputs(t *testing.T) {
+	s := suite{engines: engines[:2]}
+	for _, c := range curves {
+		for _, size := range c.sizes {
+			s.cells = append(s.cells,
+				&cell{workload: c.point(size), measure: "match", engine: ours, unit: "ns/op", samples: []float64{10, 20, 30, 10, 20, 30}},
+				&cell{workload: c.point(size), measure: "match", engine: engines[1], unit: "ns/op", samples: []float64{40, 100, 180, 40, 100, 180}})
+		}
+	}
+	var table, results bytes.Buffer
+	var r revision
+	if err := errors.Join(s.printTables(&table), s.writeResults(&results), r.read(&results), xml.Unmarshal(s.plot(), new(any))); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(table.String(), "20.00ns   5.00x [4.00, 6.00]") || len(r.names) != len(s.cells) || math.Round(r.samples[r.names[1]][2]*1e9) != 180 {
+		t.Errorf("table:\n%s\nread back, in seconds: %v", &table, r.samples[r.names[1]])
+	}
+}
+
+func TestCorpusFolder(t *testing.T) {
+	dir := t.TempDir()
+	if err := errors.Join(os.Mkdir(filepath.Join(dir, "robots"), 0o777),
+		os.WriteFile(filepath.Join(dir, "robots", "h.txt"), []byte("User-agent: *\nDisallow: /%61"), 0o666),
+		os.WriteFile(filepath.Join(dir, "urls.txt"), []byte("\uFEFFhttps://H/a\r\n\r\nhttps://h?b"), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	if err := measure([]string{"-corpus", dir, "-suites=hosts", "-rounds=1", "-time=1ms"}, &out); err != nil || !strings.Contains(out.String(), "wrong on 1 of 2 paths") {
+		t.Errorf("got %v:\n%s", err, &out)
+	}
+}
+
+func TestJudge(t *testing.T) {
+	noisy := func(scale float64) *revision {
+		r := &revision{names: []string{"a"}, samples: map[string][]float64{}}
+		for i := range 10 {
+			r.samples["a"] = append(r.samples["a"], scale*float64(100+i))
+		}
+		return r
+	}
+	erratic := &revision{names: []string{"a"}, samples: map[string][]float64{"a": {90, 95, 99, 98, 150, 160, 170, 180}}}
+	for after, want := range map[*revision]error{noisy(1): nil, noisy(0.5): nil, noisy(1.09): nil, erratic: nil, noisy(1.3): errSlower} {
+		if err := judge(io.Discard, noisy(1), after, 10); !errors.Is(err, want) {
+			t.Errorf("%v: got %v, want %v", after.samples, err, want)
+		}
+	}
+}
