@@ -19,7 +19,7 @@ type Filter [FilterDepth]struct{ Low, High [16]byte }
 
 const (
 	filterSize  = FilterDepth * 32
-	filterAlign = 32
+	filterAlign = 64 // far enough for the first Filter of any file
 	buckets     = 8
 
 	// Past these bounds, loops go unfiltered. That costs speed only, and keeps

@@ -111,8 +111,7 @@ func (c Code) Rank(pc int, s, action State) Rank {
 // Narrow returns where the target of the branch on b from state s at pc is
 // stored, or 0 if there is no such branch.
 func (c Code) Narrow(pc int, s State, b byte) int {
-	n := s.fanout()
-	if i := word.First(word.Find(word.Load(string(c), pc+stateSize), b)); i < n {
+	if i, n := word.Index(word.Load(string(c), pc+stateSize), b), s.fanout(); i < n {
 		return pc + stateSize + n + i*targetSize
 	}
 	return 0

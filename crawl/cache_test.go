@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/internal/trial"
 )
 
 type roundTripper func(*http.Request) (*http.Response, error)
@@ -95,6 +96,18 @@ func TestKeys(t *testing.T) {
 	}
 	if s := cache.Stats(); s.Fetches != 3 || s.Hits != 1 || s.Origins != 3 {
 		t.Errorf("got %+v", s)
+	}
+}
+
+func TestPathThatStartsWithTwoSlashes(t *testing.T) {
+	const url = "https://example.com//a/b"
+	site := &fakeSite{status: 200, body: "User-agent: *\nDisallow: //a"}
+	for _, d := range trial.Dialects {
+		cache := newCache(t, Config{Policy: Policy{Dialect: d}, Transport: site})
+		_, err := (&http.Client{Transport: cache.Transport(site)}).Get(url)
+		if ok, _ := cache.Allowed(t.Context(), url); ok || err == nil {
+			t.Errorf("%v: the cache says %v, the transport %v", d, ok, err)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/robotsvm/robotsvm"
 )
@@ -48,12 +49,16 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 func (t *transport) admit(req *http.Request) error {
-	e, _, err := t.cache.lookup(req.Context(), req.URL.Scheme+"://"+req.URL.Host)
+	site := req.URL.Scheme + "://" + req.URL.Host
+	e, _, err := t.cache.lookup(req.Context(), site)
 	if err != nil {
 		return err
 	}
-	// RequestURI is what goes on the wire, the query in its own order.
-	if d := e.rules.Decide(req.URL.RequestURI()); !d.Allowed {
+	target := req.URL.RequestURI() // what goes on the wire, the query in its own order
+	if strings.HasPrefix(target, "//") {
+		target = site + target // or the Google dialect would take it for a host
+	}
+	if d := e.rules.Decide(target); !d.Allowed {
 		return &DisallowedError{req.URL.Redacted(), d}
 	}
 	if e.pace != nil {

@@ -78,11 +78,7 @@ func Check(ctx context.Context, body []byte) ([]Finding, error) {
 	if l.checkFile(body) {
 		l.checkLines()
 		l.countCutNames()
-		l.deadline = time.Now().Add(timeLimit)
-		if d, ok := ctx.Deadline(); ok && d.Before(l.deadline) {
-			l.deadline = d // read from the clock: under WebAssembly no timer fires while we run
-		}
-		l.ctx = ctx
+		l.ctx, l.deadline = ctx, time.Now().Add(timeLimit)
 		l.checkMeaning(standard, body)
 	}
 	slices.SortStableFunc(l.findings, func(a, b Finding) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
@@ -96,7 +92,7 @@ type linter struct {
 	cutNames map[Severity]int
 
 	ctx      context.Context
-	deadline time.Time
+	deadline time.Time // not in ctx: under WebAssembly no timer fires while we run
 	stopped  bool
 }
 

@@ -18,10 +18,10 @@ import (
 )
 
 // Prefix cuts url after its authority. The target, to match rules against, is the
-// path if there is one and otherwise all of url.
+// path if every dialect reads that alone as it does in url, and otherwise all of url.
 func Prefix(url string) (prefix, target string) {
 	_, _, tail := normalize.Split(url)
-	if tail != "" && tail[0] == '/' {
+	if tail != "" && tail[0] == '/' && !strings.HasPrefix(tail, "//") {
 		return url[:len(url)-len(tail)], tail
 	}
 	return url[:len(url)-len(tail)], url

@@ -17,8 +17,8 @@ func NewSet(members string) (set Set) {
 func indexPortable(set *Set, s string) int {
 	for i := 0; i < len(s); i += Size {
 		w := Padded(s, i)
-		if found := Find(w, set[0][0]) | Find(w, set[1][0]) | Find(w, set[2][0]); found != 0 {
-			return min(i+First(found), len(s))
+		if k := min(Index(w, set[0][0]), Index(w, set[1][0]), Index(w, set[2][0])); k < Size {
+			return min(i+k, len(s))
 		}
 	}
 	return len(s)

@@ -34,11 +34,10 @@ func Padded(s string, i int) (w uint64) {
 	return w
 }
 
-// Find returns a word whose first non-zero byte stands where w first holds c,
-// or 0 if it does not. Later bytes of the result mean nothing.
-func Find(w uint64, c byte) uint64 {
+// Index returns the index of the first c in w, or Size.
+func Index(w uint64, c byte) int {
 	w ^= lows * uint64(c)
-	return (w - lows) &^ w & highs
+	return bits.TrailingZeros64((w-lows)&^w&highs) >> 3 // a borrow spoils only later bytes
 }
 
 // First returns the index of the first non-zero byte of w, or Size.
