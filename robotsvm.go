@@ -2,8 +2,8 @@
 // allows it to fetch.
 //
 // [Compile] reads a file for one crawler and returns its [Rules], a compiled
-// program that gives a verdict in one pass over a URL, without allocating and at
-// a cost that does not grow with the number of rules. [Parse] reads a file once
+// program that gives a verdict in one pass over a URL, without allocating and
+// without trying rule after rule. [Parse] reads a file once
 // for many crawlers, and also gives its sitemaps and other records.
 //
 // This package never uses the network; package crawl fetches and caches files.

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/robotsvm/robotsvm/compile"
+	"github.com/robotsvm/robotsvm/internal/word"
 	"github.com/robotsvm/robotsvm/normalize"
 	"github.com/robotsvm/robotsvm/vm"
 )
@@ -139,7 +140,7 @@ func (r *Rules) matchNormalized(buf []byte, target string) (compile.Rank, Reason
 func (r *Rules) normalize(buf []byte, target string) (path string, reason Reason) {
 	if r.dialect == Google {
 		if path = normalize.GoogleTail(target); path[0] != '/' {
-			path = asString(append(append(buf, '/'), path...))
+			path = word.String(append(append(buf, '/'), path...))
 		}
 		return path, r.unmatched
 	}
@@ -147,7 +148,7 @@ func (r *Rules) normalize(buf []byte, target string) (path string, reason Reason
 		return "", ReasonInvalidTarget
 	}
 	if !normalize.IsNormal(path) {
-		path = asString(normalize.AppendPath(buf, path))
+		path = word.String(normalize.AppendPath(buf, path))
 	}
 	if path == robotsTxt {
 		return path, ReasonRobotsTxt
@@ -161,6 +162,3 @@ const robotsTxt = "/robots.txt"
 func mayBeRobotsTxt(tail string) bool {
 	return len(tail) >= len(robotsTxt) && (tail[1] == '%' || tail[1] == 'r' && (tail[2] == 'o' || tail[2] == '%'))
 }
-
-// asString returns b, which must not change afterwards, as a string.
-func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

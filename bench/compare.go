@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"text/tabwriter"
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchmath"
+
+	"github.com/robotsvm/robotsvm/internal/command"
 )
 
 var errSlower = errors.New("the new revision is slower")
@@ -63,13 +63,13 @@ func compare(args []string, out io.Writer) error {
 // build checks rev out in dir and builds it with the bench folder of harnessRev,
 // so that both sides do the same work.
 func (r *revision) build(dir, rev, harnessRev string) error {
-	root, err := output("git", "rev-parse", "--show-toplevel")
+	root, err := command.Output("git", "rev-parse", "--show-toplevel")
 	if err != nil {
 		return err
 	}
 	var commits [2]string
 	for i, name := range []string{rev, harnessRev} {
-		if commits[i], err = output("git", "rev-parse", "--verify", "--end-of-options", name+"^{commit}"); err != nil {
+		if commits[i], err = command.Output("git", "rev-parse", "--verify", "--end-of-options", name+"^{commit}"); err != nil {
 			return err
 		}
 	}
@@ -80,30 +80,18 @@ func (r *revision) build(dir, rev, harnessRev string) error {
 		{"git", "-C", dir, "restore", "--source", commits[1], "bench"},
 		{"go", "build", "-C", dir, "-trimpath", "-mod=mod", "-o", r.binary, "./bench"},
 	} {
-		if _, err := output(step[0], step[1:]...); err != nil {
+		if _, err := command.Output(step[0], step[1:]...); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// output runs a program and returns what it printed, trimmed.
-func output(program string, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	cmd := exec.Command(program, args...)
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w: %s", cmd, err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return strings.TrimSpace(string(out)), nil
-}
-
 // run takes one more sample of everything, in a process of its own: where the
 // heap and the code happen to lie varies from one to the next.
 func (r *revision) run(args []string) error {
 	results := r.binary + ".txt"
-	if _, err := output(r.binary, append([]string{"-suites=hosts,extremes", "-engines=" + ours.name, "-rounds=1", "-o", results}, args...)...); err != nil {
+	if _, err := command.Output(r.binary, append([]string{"-suites=hosts,extremes", "-engines=" + ours.name, "-rounds=1", "-o", results}, args...)...); err != nil {
 		return err
 	}
 	data, err := os.ReadFile(results)

@@ -19,12 +19,12 @@ type Filter [FilterDepth]struct{ Low, High [16]byte }
 
 const (
 	filterSize  = FilterDepth * 32
-	filterAlign = 64 // far enough for the first Filter of any file
+	filterAlign = 64 // a cache line; it also lets a Loop reach past the lines of any file
 	buckets     = 8
 
 	// Past these bounds, loops go unfiltered. That costs speed only, and keeps
 	// memory in proportion when a file is all stars.
-	bytesPerFilter = 64
+	bytesPerFilter = 64 // of rules' text
 	spareFilters   = 8
 	maxFilters     = 8192
 	maxFilterAt    = (1<<(64-filterShift) - 1) * filterAlign
@@ -78,7 +78,7 @@ func (b *builder) newLoop(list keyID) Loop {
 	f.free -= need
 
 	loop := Loop(f.at/filterAlign)<<filterShift | sieve
-	filter := b.view().Filter(loop)
+	filter := Code(b.view()).Filter(loop)
 	var used byte
 	for id, i := list, 0; id != 0; id, i = b.keys[id].next, i+1 {
 		run := b.code[b.keys[id].pos:b.keys[id].stop]
@@ -98,7 +98,7 @@ func (b *builder) unfiltered() Loop {
 	f := &b.filters
 	loop := Loop(f.at/filterAlign)<<filterShift | 1<<bucketsShift
 	if !f.spent {
-		b.view().Filter(loop).add(nil, 1)
+		Code(b.view()).Filter(loop).add(nil, 1)
 		f.spent, f.free, f.left = true, 0, 0
 	}
 	return loop

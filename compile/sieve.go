@@ -56,7 +56,7 @@ func (b *builder) writeSieve(list keyID, n int) Loop {
 	for id := list; id != 0; id = b.keys[id].next {
 		k := &b.keys[id]
 		class := bits.Len(uint(min(k.stop-k.pos, word.Size))) - 1
-		b.code[at+int(s.index(word.Load(string(b.view()), int(k.pos))<<(64-8<<class)))] |= 1 << class
+		b.code[at+int(s.index(word.Load(b.view(), int(k.pos))<<(64-8<<class)))] |= 1 << class
 	}
 	return hasSieve
 }

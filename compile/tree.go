@@ -106,7 +106,7 @@ func (k *key) isLeaf() bool { return k.next == 0 && k.stop == k.end && k.end-k.p
 // all keys in list go on. It reads the keys a word at a time, side by side, and
 // so never more than a word past the answer.
 func (b *builder) commonPrefix(list keyID) int32 {
-	code, keys := string(b.view()), b.keys
+	code, keys := b.view(), b.keys
 	first := &keys[list]
 	limit := min(first.stop-first.pos, maxLabel)
 	for n := int32(0); n < limit && first.next != 0; n += word.Size {

@@ -19,8 +19,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/internal/lines"
 	"github.com/robotsvm/robotsvm/internal/origin"
+	"github.com/robotsvm/robotsvm/internal/word"
 )
 
 // MaxTTL is the longest that a result stays fresh (RFC 9309 section 2.4).
@@ -187,7 +187,7 @@ func (c *Cache) lookupByKey(ctx context.Context, url string) (*entry, error) {
 	if *buf, ok = origin.AppendKey((*buf)[:0], url); !ok {
 		return nil, fmt.Errorf("robots.txt: %w", ErrInvalidURL)
 	}
-	if e, ok := c.fresh(lines.String(*buf)); ok {
+	if e, ok := c.fresh(word.String(*buf)); ok {
 		c.counts.RecordHits(1)
 		return e, nil
 	}

@@ -1,10 +1,10 @@
 package syntax
 
 import (
-	"unsafe"
-
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/robotsvm/robotsvm/internal/word"
 )
 
 // A Decoder turns a file's bytes into the text that a Scanner reads. The zero
@@ -36,5 +36,5 @@ func (dec *Decoder) Decode(body []byte, d Dialect) string {
 		// There is no error to handle: broken UTF-16 becomes U+FFFD.
 		dec.buf, _, _ = transform.Append(dec.bom, dec.buf[:0], body)
 	}
-	return unsafe.String(unsafe.SliceData(dec.buf), len(dec.buf))
+	return word.String(dec.buf)
 }

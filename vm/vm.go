@@ -1,8 +1,8 @@
 // Package vm runs a compiled program over a path and finds the best rule.
 //
-// One thread walks the tree from the start of the path. Each loop that it passes
-// stays live to the end, and only the first entry into a loop matters. The path
-// is then read once, front to back, in one of two ways:
+// One thread walks the tree from the start of the path (walk.go). Each loop that it
+// passes stays live to the end, and only the first entry into a loop matters. The
+// path is then read once, front to back, in one of two ways:
 //
 //   - filter.go: a filter finds the few positions where a run may start, and a
 //     thread walks from each. This is the fast way, but hostile input can make it
@@ -11,8 +11,8 @@
 //     runs at once.
 //
 // For a path of n bytes and a program of m, a match takes O(m + n·(log m + √m/64))
-// at worst; bench's BenchmarkHostile shows it. Without hostile input it does not
-// depend on m. Matching allocates nothing: what does not fit the stack is pooled.
+// at worst; bench's BenchmarkHostile shows it. Without hostile input it hardly
+// depends on m. Matching allocates nothing: what does not fit the stack is pooled.
 package vm
 
 import (
@@ -21,7 +21,6 @@ import (
 	"sync"
 
 	"github.com/robotsvm/robotsvm/compile"
-	"github.com/robotsvm/robotsvm/internal/word"
 )
 
 // Run returns the rank of the best rule of p that matches path, or 0. The path
@@ -30,7 +29,7 @@ func Run(p *compile.Program, path string) compile.Rank {
 	if p.Start == 0 {
 		return 0
 	}
-	var m machine
+	var m machine // not a literal, which the compiler builds elsewhere and copies
 	var live [stackLoops]thread
 	m.code, m.path, m.live = p.Code, path, live[:0]
 	m.walk(int(p.Start), 0)
@@ -122,104 +121,4 @@ func runLarge(p *compile.Program, path string, all *[]compile.Rank) compile.Rank
 	}
 	s.waiting.run(&m, a, m.live[:entered])
 	return m.best
-}
-
-// A machine is the state of one match.
-type machine struct {
-	code compile.Code
-	path string
-	best compile.Rank
-	all  *[]compile.Rank
-
-	live    []thread // in order of entry; it never grows past its capacity
-	entered int      // loops of live that the first walk entered; 0 during that walk
-	fuel    int      // negative once the filter must give up
-}
-
-// A thread is a live loop.
-type thread struct {
-	loop compile.Loop
-	from int // the position at which it was entered
-}
-
-// walk follows one thread from state pc at position i until it dies, and returns
-// the position at which it did.
-func (m *machine) walk(pc, i int) (stop int) {
-	for {
-		s := m.code.State(pc)
-		if at, n := s.Label(); n > 0 {
-			end := i + n
-			if end > len(m.path) {
-				return len(m.path)
-			}
-			for {
-				same := word.First(word.Padded(m.path, i) ^ word.Load(string(m.code), at))
-				if i += same; i >= end {
-					break
-				}
-				if same < word.Size {
-					return i
-				}
-				at += word.Size
-			}
-			i = end
-		}
-		if s&(compile.Accept|compile.AcceptAtEnd) != 0 {
-			m.accept(pc, s, i)
-		}
-		if s&compile.HasLoop != 0 {
-			m.enter(m.code.Loop(pc), i)
-		}
-		if i >= len(m.path) {
-			return i
-		}
-		var link int
-		if s.IsWide() {
-			link = m.code.Wide(pc, s, m.path[i])
-		} else {
-			link = m.code.Narrow(pc, s, m.path[i])
-		}
-		if link == 0 {
-			return i
-		}
-		pc, i = m.code.Target(link), i+1
-	}
-}
-
-// accept takes the rules of state s at pc, whose label ended at position i.
-func (m *machine) accept(pc int, s compile.State, i int) {
-	if s&compile.Accept != 0 {
-		m.matched(m.code.Rank(pc, s, compile.Accept))
-	}
-	if s&compile.AcceptAtEnd != 0 && i == len(m.path) {
-		m.matched(m.code.Rank(pc, s, compile.AcceptAtEnd))
-	}
-}
-
-func (m *machine) matched(r compile.Rank) {
-	m.best = max(m.best, r)
-	if m.all != nil {
-		*m.all = append(*m.all, r)
-	}
-}
-
-// enter makes a loop live from position i, unless it is already. A loop is only
-// ever reached from one other, whose threads start in order, so its first entry
-// is its earliest.
-func (m *machine) enter(loop compile.Loop, i int) {
-	n := len(m.live)
-	if m.entered != 0 { // the first walk passes no loop twice
-		m.fuel -= n / loopsPerFuel
-		for _, t := range m.live[m.entered:] {
-			if t.loop == loop {
-				return
-			}
-		}
-	}
-	if n == cap(m.live) {
-		m.fuel = outOfFuel
-		return
-	}
-	m.live = m.live[:n+1]
-	m.live[n] = thread{loop, i}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/robotsvm/robotsvm/internal/lines"
 	"github.com/robotsvm/robotsvm/internal/printable"
+	"github.com/robotsvm/robotsvm/internal/word"
 )
 
 // stdinName stands for standard input where a file is named.
@@ -95,7 +96,7 @@ func (o *output) eachLine(r io.Reader, limit int, f func(line string), tooLong f
 		} else if err != nil {
 			return fmt.Errorf("standard input: %w", err)
 		}
-		for line, rest := "", lines.String(block); rest != ""; {
+		for line, rest := "", word.String(block); rest != ""; {
 			line, rest = lines.Cut(rest)
 			if line = strings.TrimSpace(line); line != "" {
 				f(line)

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/robotsvm/robotsvm/internal/command"
 )
 
 // A bug is a small wrong change to a file, and the target that should find it.
@@ -20,8 +22,8 @@ type bug struct {
 var bugs = []bug{
 	{"later line wins a tie", "FuzzRules", "compile/tree.go", "best = max(best, b.keys[id].rank)", "if r := b.keys[id].rank; r>>32 > best>>32 || r>>32 == best>>32 && r < best { best = r }"},
 	{"an escape counts 2", "FuzzRules", "normalize/pattern.go", "c != Star && c != Lead", "c != Star"},
-	{"$ ignored after a star", "FuzzRules", "vm/vm.go", "!= 0 && i == len(m.path) {", "!= 0 && (i == len(m.path) || m.entered > 0) {"},
-	{"*$ keeps its anchor", "FuzzRules", "compile/compile.go", "anchored = false", ""},
+	{"$ ignored after a star", "FuzzRules", "vm/walk.go", "!= 0 && i == len(m.path) {", "!= 0 && (i == len(m.path) || m.entered > 0) {"},
+	{"*$ keeps its anchor", "FuzzRules", "compile/keys.go", "anchored = false", ""},
 	{"%2F decoded", "FuzzRules", "normalize/octets.go", `":/?[]`, `":?[]`},
 	{"star ends inside an escape (filter)", "FuzzRules", "vm/filter.go", "start > 0 && path[start-1] == normalize.Lead", "start < 0 && path[start-1] == normalize.Lead"},
 	{"star ends inside an escape (automaton)", "FuzzRules", "compile/automaton.go", "n != 0 || prev != normalize.Lead", "n != 0 || prev != normalize.Lead || true"},
@@ -33,7 +35,7 @@ var bugs = []bug{
 	{"label of 256 bytes", "FuzzRules", "compile/program.go", "maxLabel  = 255", "maxLabel  = 256"},
 	{"automaton lets runs overlap", "FuzzRules", "vm/automaton.go", "due := i + int(a.Chains[wait.Run].Len)", "due := i + max(1, int(a.Chains[wait.Run].Len)-1)"},
 	{"automaton skips light suffixes", "FuzzRules", "vm/automaton.go", "run = a.Chains[run].Up", "run = 0"},
-	{"ninth live loop is lost", "FuzzRules", "vm/vm.go", "m.fuel = outOfFuel", ""},
+	{"ninth live loop is lost", "FuzzRules", "vm/walk.go", "m.fuel = outOfFuel", ""},
 	{"fragment is matched", "FuzzRules", "vm/vm.go", "(path[stop] == '%' || path[stop] == '#')", "path[stop] == '%'"},
 	{"escaped second byte is settled", "FuzzRespelling", "compile/head.go", "[]byte{'%', normalize.Lead", "[]byte{normalize.Lead"},
 	{"CRLF counts as two lines", "FuzzLines", "syntax/scan.go", `"\r\n") {`, `"\r\r\n") {`},
@@ -56,7 +58,7 @@ func (b bug) plant(root string) (string, error) {
 // hunt plants each bug in turn, through an overlay that leaves the tree as it is,
 // and times a fuzzer that has neither seeds nor cache until it fails.
 func hunt(tmp string, match *regexp.Regexp, limit time.Duration) error {
-	root, err := output("go", "list", "-m", "-f", "{{.Dir}}", module)
+	root, err := command.Output("go", "list", "-m", "-f", "{{.Dir}}", module)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/robotsvm/robotsvm/internal/command"
 )
 
 const module = "github.com/robotsvm/robotsvm"
@@ -21,19 +23,8 @@ type target struct {
 	dir          string // of its package
 }
 
-// output runs a program and returns what it printed, trimmed.
-func output(program string, args ...string) (string, error) {
-	cmd := exec.Command(program, args...)
-	cmd.Stderr = os.Stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", cmd, err)
-	}
-	return strings.TrimSpace(string(out)), nil
-}
-
 func buildTests(dir, binary string, flags ...string) error {
-	_, err := output("go", append([]string{"test", "-C", dir, "-c", "-vet=off", "-fuzz=.", "-o", binary}, flags...)...)
+	_, err := command.Output("go", append([]string{"test", "-C", dir, "-c", "-vet=off", "-fuzz=.", "-o", binary}, flags...)...)
 	return err
 }
 
@@ -41,7 +32,7 @@ var fuzzFunc = regexp.MustCompile(`(?m)^func (Fuzz\w*)\(`)
 
 // findTargets builds, in tmp, the module's targets whose names match.
 func findTargets(tmp string, match *regexp.Regexp) ([]target, error) {
-	files, err := output("go", "list", "-f", `{{range .TestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .XTestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, module+"/...")
+	files, err := command.Output("go", "list", "-f", `{{range .TestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .XTestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, module+"/...")
 	if err != nil {
 		return nil, err
 	}

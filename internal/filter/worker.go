@@ -32,7 +32,7 @@ func (w *worker) process(b *batch) {
 		w.refuse(b, "", b.err)
 		b.err = nil
 	}
-	for row, rest := "", lines.String(b.in); rest != "" && b.err == nil; {
+	for row, rest := "", word.String(b.in); rest != "" && b.err == nil; {
 		row, rest = lines.Cut(rest)
 		b.lines++
 		if text := strings.TrimSpace(row); text != "" {
@@ -144,5 +144,5 @@ func (w *worker) field(row string) (url string, err error) {
 	if !found {
 		return "", fmt.Errorf("field %q is missing", w.Field)
 	}
-	return strings.TrimSpace(lines.String(w.url)), nil
+	return strings.TrimSpace(word.String(w.url)), nil
 }

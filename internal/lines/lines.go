@@ -9,7 +9,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -119,7 +118,7 @@ func (r *Reader) Block(buf []byte, atLeast int) ([]byte, error) {
 func (r *Reader) dropEndOfLast(fresh []byte) []byte {
 	keep := fresh
 	if r.skip {
-		end := lineEnd.Index(String(keep))
+		end := lineEnd.Index(word.String(keep))
 		if end == len(keep) {
 			return nil
 		}
@@ -138,6 +137,3 @@ func lastLineEnd(b []byte) int {
 	lf := bytes.LastIndexByte(b, '\n')
 	return lf + 1 + bytes.LastIndexByte(b[lf+1:], '\r') // lf itself if no CR follows
 }
-
-// String returns block as a string, without a copy. It is valid until block is reused.
-func String(block []byte) string { return unsafe.String(unsafe.SliceData(block), len(block)) }

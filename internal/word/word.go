@@ -57,3 +57,6 @@ func IsPrintable(s string) bool {
 	w := Padded(s, 0) | spaces
 	return (outside|(w-lows*' ')|(w+lows)|w)&highs == 0
 }
+
+// String returns b as a string, without a copy. It is valid until b is changed.
+func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
