@@ -74,7 +74,7 @@ func FuzzRules(f *testing.F) {
 		s := newSource(data)
 		rs := s.ruleSet(400)
 		lines, paths := rs.lines(), []string{rs.path(), rs.path(), rs.path(), "https://h" + rs.path()}
-		switch s.below(32) {
+		switch s.rest.IntN(200) { // rare, and not for coverage to choose: these take a hundred times as long
 		case 1: // the automaton is kept, and offsets pass 16 bits
 			lines = slices.Insert(lines, s.below(len(lines)), strings.Repeat("Allow: /!*"+strings.Repeat("z", 8000)+"\n", compile.MaxWorkPerMatch/8000+3))
 		case 2: // so do line numbers

@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"os"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -28,8 +30,6 @@ func buildTests(dir, binary string, flags ...string) error {
 	return err
 }
 
-var fuzzFunc = regexp.MustCompile(`(?m)^func (Fuzz\w*)\(`)
-
 // findTargets builds, in tmp, the module's targets whose names match.
 func findTargets(tmp string, match *regexp.Regexp) ([]target, error) {
 	files, err := command.Output("go", "list", "-f", `{{range .TestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .XTestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, module+"/...")
@@ -39,22 +39,23 @@ func findTargets(tmp string, match *regexp.Regexp) ([]target, error) {
 	var targets []target
 	binaries := map[string]string{}
 	for file := range strings.SplitSeq(files, "\n") {
-		source, err := os.ReadFile(file)
+		source, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
 		}
-		for _, found := range fuzzFunc.FindAllStringSubmatch(string(source), -1) {
-			name, dir := found[1], filepath.Dir(file)
-			if !match.MatchString(name) {
+		for _, decl := range source.Decls {
+			f, ok := decl.(*ast.FuncDecl)
+			if !ok || !strings.HasPrefix(f.Name.Name, "Fuzz") || !match.MatchString(f.Name.Name) {
 				continue
 			}
+			dir := filepath.Dir(file)
 			if binaries[dir] == "" {
 				binaries[dir] = filepath.Join(tmp, fmt.Sprint(len(binaries), ".exe"))
 				if err := buildTests(dir, binaries[dir]); err != nil {
 					return nil, err
 				}
 			}
-			targets = append(targets, target{name, binaries[dir], dir})
+			targets = append(targets, target{f.Name.Name, binaries[dir], dir})
 		}
 	}
 	if len(targets) == 0 {
