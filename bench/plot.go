@@ -14,7 +14,7 @@ const (
 )
 
 var (
-	decadeNames = []string{"1 ns", "10 ns", "100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "10 ms", "100 ms"}
+	decadeNames = []string{"1 ns", "10 ns", "100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "10 ms", "100 ms", "1 s"}
 	lineColours = []string{"#0072b2", "#d55e00", "#009e73", "#777777", "#cc79a7"} // told apart with any colour vision
 )
 
@@ -67,6 +67,10 @@ func (s *suite) plotCurve(svg *bytes.Buffer, c curve) {
 			}
 		}
 		fmt.Fprintf(svg, `<polyline points="%s" fill="none" stroke="%s" stroke-width="2"/>`+"\n", points, colour)
+		if endX < plotRight { // a short line is named above its end, clear of the others
+			text(endX, endY-9, `text-anchor="end" fill="`+colour+`"`, e.name)
+			continue
+		}
 		for _, taken := range labelled {
 			if math.Abs(endY-taken) < 12 {
 				endY = taken + math.Copysign(12, endY-taken)

@@ -29,9 +29,32 @@ func Run(p *compile.Program, path string) compile.Rank {
 	if p.Start == 0 {
 		return 0
 	}
+	if isLong(p, path) {
+		return runLong(p, path)
+	}
+	var live [shortLoops]thread
+	return run(p, path, live[:0])
+}
+
+// The room for live loops on the stack comes in two sizes, because it must be
+// cleared, and because running out of it wastes the work so far.
+const (
+	shortLoops = 8
+	longLoops  = 64
+	longPath   = 4 * blockSize
+)
+
+func isLong(p *compile.Program, path string) bool { return len(path) > longPath && p.Work > 0 }
+
+//go:noinline
+func runLong(p *compile.Program, path string) compile.Rank {
+	var live [longLoops]thread
+	return run(p, path, live[:0])
+}
+
+func run(p *compile.Program, path string, live []thread) compile.Rank {
 	var m machine // not a literal, which the compiler builds elsewhere and copies
-	var live [stackLoops]thread
-	m.code, m.path, m.live = p.Code, path, live[:0]
+	m.code, m.path, m.live = p.Code, path, live
 	m.walk(int(p.Start), 0)
 	if len(m.live) == 0 || m.filter(fuelPerMatch, false) {
 		return m.best
@@ -44,11 +67,11 @@ func Run(p *compile.Program, path string) compile.Rank {
 // meets a '%' or a '#' there, or the match is a hard one, ok is false and the
 // caller must normalize the path and call Run.
 func Try(p *compile.Program, path string) (best compile.Rank, ok bool) {
-	if p.Start == 0 || p.Escapes {
+	if p.Start == 0 || p.Escapes || isLong(p, path) {
 		return 0, p.Start == 0
 	}
 	var m machine
-	var live [stackLoops]thread
+	var live [shortLoops]thread
 	m.code, m.path, m.live = p.Code, path, live[:0]
 	if head := &p.Head; head.Settles(path) {
 		m.best = head.Best
@@ -83,9 +106,6 @@ func All(p *compile.Program, path string) []compile.Rank {
 	slices.SortFunc(all, func(a, b compile.Rank) int { return cmp.Compare(b, a) })
 	return all
 }
-
-// stackLoops is the number of live loops that a match has room for at first.
-const stackLoops = 8
 
 // scratch is the memory of a match that outgrew the stack. It serves any program.
 type scratch struct {
