@@ -3,6 +3,7 @@
 package lines
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -64,7 +65,8 @@ func (e TooLongError) Error() string { return fmt.Sprintf("a line is longer than
 
 // A Reader reads a stream in blocks of whole lines, in memory bounded by the longest.
 type Reader struct {
-	source  io.Reader
+	raw     *bufio.Reader
+	source  io.Reader // raw, decoded; it gives only 4 KiB a call
 	limit   int
 	rest    []byte // read, but no whole line yet
 	afterCR bool   // an LF now would end no line
@@ -73,7 +75,12 @@ type Reader struct {
 }
 
 // NewReader returns a Reader for lines of up to limit bytes.
-func NewReader(r io.Reader, limit int) *Reader { return &Reader{source: Decode(r), limit: limit} }
+func NewReader(r io.Reader, limit int) *Reader {
+	raw := bufio.NewReaderSize(r, readSize)
+	return &Reader{raw: raw, source: Decode(raw), limit: limit}
+}
+
+const readSize = 64 << 10
 
 // Block reads into the capacity of buf, or a larger buffer, and returns one or
 // more whole lines, or else an error; io.EOF at the end. It waits for at least
@@ -82,7 +89,7 @@ func (r *Reader) Block(buf []byte, atLeast int) ([]byte, error) {
 	buf = append(buf[:0], r.rest...)
 	r.rest = r.rest[:0]
 	whole := 0 // bytes of buf in whole lines
-	for r.err == nil && (whole == 0 || len(buf) < atLeast) {
+	for r.err == nil && (whole == 0 || len(buf) < atLeast || len(buf) < readSize && r.raw.Buffered() > 0) {
 		if len(buf)-whole > r.limit {
 			if whole > 0 {
 				break
@@ -92,7 +99,7 @@ func (r *Reader) Block(buf []byte, atLeast int) ([]byte, error) {
 		}
 		start := len(buf)
 		if start == cap(buf) {
-			buf = slices.Grow(buf, max(start, 64<<10))
+			buf = slices.Grow(buf, max(start, readSize))
 		}
 		var n int
 		n, r.err = r.source.Read(buf[start:min(cap(buf), whole+r.limit+1)])
