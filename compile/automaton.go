@@ -9,8 +9,8 @@ import (
 )
 
 // MaxWorkPerMatch is the largest Program.Work for which the Automaton is left to
-// be built by the rare match that needs it. It keeps that under a millisecond or
-// two, and spares nearly every real file the time and memory.
+// be built by the rare match that needs it. It keeps that to some
+// 3 ms, and spares nearly every real file the time and memory.
 const MaxWorkPerMatch = 48 << 10
 
 // An Automaton is a program's loops in a form that no path can make slow: one

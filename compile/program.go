@@ -30,7 +30,7 @@ type Program struct {
 	Automaton *Automaton
 	// Start is the first state, or 0 if there is none.
 	Start uint32
-	// Work is what building the Automaton costs, in units of some 30 ns. It is
+	// Work is what building the Automaton costs, in units of some 50 ns. It is
 	// more than the number of loops.
 	Work uint32
 
