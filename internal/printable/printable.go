@@ -18,9 +18,9 @@ func Append(dst []byte, s string) []byte {
 	for i := 0; i < len(s); {
 		r, n := utf8.DecodeRuneInString(s[i:])
 		switch {
-		case n == 1 && (r == utf8.RuneError || IsActive(r)):
+		case n == 1 && (r == utf8.RuneError || isActive(r)):
 			dst = fmt.Appendf(dst, `\x%02x`, s[i])
-		case IsActive(r):
+		case isActive(r):
 			dst = fmt.Appendf(dst, `\u%04x`, r)
 		default:
 			dst = append(dst, s[i:i+n]...)
@@ -40,7 +40,7 @@ func AppendJSON(dst []byte, value string) []byte {
 		return append(dst, value...)
 	}
 	for _, r := range value {
-		if IsActive(r) {
+		if isActive(r) {
 			dst = fmt.Appendf(dst, `\u%04x`, r)
 		} else {
 			dst = utf8.AppendRune(dst, r)
@@ -49,7 +49,7 @@ func AppendJSON(dst []byte, value string) []byte {
 	return dst
 }
 
-// IsActive reports whether Append escapes r.
-func IsActive(r rune) bool {
+// isActive reports whether Append escapes r.
+func isActive(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
