@@ -2,7 +2,6 @@ package filter
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -108,8 +107,6 @@ func (s *Store) addFolder(dir string) (warcs []string, err error) {
 	return warcs, nil
 }
 
-var errNoOrigin = errors.New("not an absolute http or https URL")
-
 // find returns the site of url, or nil if none is stored, and what to match
 // against its rules. key is scratch memory.
 func (s *Store) find(url string, key *[]byte) (found *site, target string, err error) {
@@ -119,7 +116,7 @@ func (s *Store) find(url string, key *[]byte) (found *site, target string, err e
 	}
 	var ok bool
 	if *key, ok = origin.AppendKey((*key)[:0], url); !ok {
-		return nil, "", errNoOrigin
+		return nil, "", crawl.ErrInvalidURL
 	}
 	return s.sites[string(*key)], target, nil
 }
