@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/internal/corpus"
+	"github.com/robotsvm/robotsvm/bench/corpus"
 	"github.com/robotsvm/robotsvm/oracle"
 )
 
@@ -39,7 +39,7 @@ func testCorpus(t *testing.T, dir string, dialect robotsvm.Dialect, column int) 
 	for _, row := range rows {
 		fields := strings.Split(row, "\t")
 		agent, url, want := fields[0], fields[1], fields[column]+" "+fields[column+1]
-		if host := corpus.HostOf(url); loaded != agent+" "+host {
+		if host, _ := corpus.Split(url); loaded != agent+" "+host {
 			body := readFile(t, filepath.Join(dir, "robots", host+".txt"))
 			loaded = agent + " " + host
 			rules, slow = mustCompile(t, string(body), agent, robotsvm.WithDialect(dialect)), oracle.Read(oracle.Dialect(dialect), body, agent)

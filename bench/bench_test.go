@@ -3,8 +3,8 @@ package main
 import (
 	"testing"
 
+	"github.com/robotsvm/robotsvm/bench/corpus"
 	"github.com/robotsvm/robotsvm/bench/workload"
-	"github.com/robotsvm/robotsvm/internal/corpus"
 )
 
 // These are the harness's main measures as Go benchmarks, for profiling.

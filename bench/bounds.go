@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/bench/corpus"
 	"github.com/robotsvm/robotsvm/bench/workload"
-	"github.com/robotsvm/robotsvm/internal/corpus"
 )
 
 // bounds prints what each hostile shape costs in every dialect, at the sizes for

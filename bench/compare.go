@@ -13,7 +13,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchmath"
 
-	"github.com/robotsvm/robotsvm/internal/command"
+	"github.com/robotsvm/robotsvm/bench/command"
 )
 
 var errSlower = errors.New("the new revision is slower")

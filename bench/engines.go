@@ -1,14 +1,11 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/temoto/robotstxt"
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/bench/workload"
 	"github.com/robotsvm/robotsvm/oracle"
-	"github.com/robotsvm/robotsvm/syntax"
 )
 
 // A matcher holds one file's rules for workload.Agent.
@@ -65,59 +62,3 @@ func compileOracle(robots []byte) (matcher, error) {
 }
 
 func (m *oracleMatcher) Allowed(path string) bool { return m.Decide(path).Allowed }
-
-// linear is the hard baseline: rule after rule, as tightly as the standard
-// library allows. It borrows our parser and normalizes nothing.
-type linear struct{ rules []linearRule }
-
-type linearRule struct {
-	prefix   string
-	runs     []string // what follows each star
-	rank     int      // twice the specificity, plus one for Allow
-	anchored bool
-}
-
-func compileLinear(robots []byte) (matcher, error) {
-	var s syntax.Selection
-	s.Reset(syntax.Standard, workload.Agent, nil)
-	text := syntax.Decode(robots, syntax.Standard)
-	s.Read(text)
-	m := &linear{make([]linearRule, len(s.Rules))}
-	for i, rule := range s.Rules {
-		pattern, anchored := strings.CutSuffix(text[rule.Pattern:rule.End], "$")
-		prefix, rest, wild := strings.Cut(pattern, "*")
-		r := linearRule{prefix: prefix, anchored: anchored}
-		if wild {
-			r.runs = strings.Split(rest, "*")
-		}
-		if r.rank = 2 * (len(pattern) - len(r.runs)); rule.Allow {
-			r.rank++
-		}
-		m.rules[i] = r
-	}
-	return m, nil
-}
-
-func (m *linear) Allowed(path string) bool {
-	best := -1
-	for i := range m.rules {
-		if r := &m.rules[i]; r.rank > best && strings.HasPrefix(path, r.prefix) && r.matchesRest(path[len(r.prefix):]) {
-			best = r.rank
-		}
-	}
-	return best&1 != 0 || path == "/robots.txt"
-}
-
-func (r *linearRule) matchesRest(rest string) bool {
-	for i, run := range r.runs {
-		if r.anchored && i == len(r.runs)-1 {
-			return strings.HasSuffix(rest, run)
-		}
-		at := strings.Index(rest, run)
-		if at < 0 {
-			return false
-		}
-		rest = rest[at+len(run):]
-	}
-	return !r.anchored || rest == ""
-}

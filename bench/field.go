@@ -5,11 +5,9 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
-	"strings"
 
+	"github.com/robotsvm/robotsvm/bench/corpus"
 	"github.com/robotsvm/robotsvm/bench/workload"
-	"github.com/robotsvm/robotsvm/internal/corpus"
-	"github.com/robotsvm/robotsvm/normalize"
 )
 
 // A field is a workload made ready for timing: compiled by every engine, with
@@ -77,8 +75,7 @@ func (s *site) prepare(ref reference) error {
 		return fmt.Errorf("%s: %w", s.Name, err)
 	}
 	for _, url := range s.URLs {
-		path, _, _ := strings.Cut(normalize.Tail(url), "#")
-		path = strings.Clone("/" + strings.TrimPrefix(path, "/"))
+		_, path := corpus.Split(url)
 		s.paths = append(s.paths, path)
 	}
 	for _, path := range s.paths {

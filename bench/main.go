@@ -6,6 +6,9 @@
 //	go run ./bench bounds
 //	go run ./bench compare [flags] OLD NEW [flags for both runs]
 //
+// This folder imports nothing of the module but the root and the oracle, so that
+// compare can build it in the tree of any revision.
+//
 // It exits with 1 if compare finds a slowdown, and with 2 on a wrong answer, an
 // allocation in a match, or any other error. See docs/performance.md.
 package main

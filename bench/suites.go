@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/bench/corpus"
 	"github.com/robotsvm/robotsvm/bench/workload"
-	"github.com/robotsvm/robotsvm/internal/corpus"
 )
 
 // suites maps each name that -suites takes to the function that adds its cells.

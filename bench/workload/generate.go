@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/robotsvm/robotsvm/internal/corpus"
+	"github.com/robotsvm/robotsvm/bench/corpus"
 )
 
 // Agent is the product token that every workload is read for.

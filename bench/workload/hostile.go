@@ -3,8 +3,6 @@ package workload
 import (
 	"fmt"
 	"strings"
-
-	"github.com/robotsvm/robotsvm/compile"
 )
 
 // A Case is a file and a path that are built to be slow together. The path is
@@ -148,7 +146,7 @@ var Hostile = []Shape{
 		c.lose(func(i int) string { return "/!" + letters(i) }, "/a")
 	}},
 	{"subsequences", subsequences(1 << 30)},
-	{"unbuilt-loops", subsequences(compile.MaxWorkPerMatch * 3 / 8)}, // the most loops that each match builds an automaton for
+	{"unbuilt-loops", subsequences(18 << 10)}, // the most loops that each match builds an automaton for
 	{"armed-suffixes", func(c *Case, n int) { // a long chain of suffixes is looked at everywhere, and changes everywhere
 		c.Path = "/" + repeat("a", n)
 		c.add("Allow:/" + repeat("*a", min(c.size/8, longLine/2)) + "*!")
@@ -170,7 +168,7 @@ var Hostile = []Shape{
 		}, "/*a!")
 	}},
 	{"random-runs", randomRuns(alphabet, 1<<30)},                      // an automaton node for each byte of file
-	{"unbuilt-runs", randomRuns(alphabet, compile.MaxWorkPerMatch)},   // the largest automaton that each match builds
+	{"unbuilt-runs", randomRuns(alphabet, 48<<10)},                    // the largest automaton that each match builds
 	{"non-ascii-runs", randomRuns("абвгдежзиклмнопрстуфхцчш", 1<<30)}, // three nodes a byte in the google dialect
 }
 

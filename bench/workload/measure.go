@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/robotsvm/robotsvm/internal/corpus"
+	"github.com/robotsvm/robotsvm/bench/corpus"
 )
 
 // Hosts returns the real crawl if the reference data is there, and otherwise

@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/robotsvm/robotsvm/internal/command"
 	"github.com/robotsvm/robotsvm/internal/page/assets"
 )
 
@@ -44,12 +43,12 @@ func build(dir string) error {
 	if err := compile.Run(); err != nil {
 		return err
 	}
-	goroot, err := command.Output("go", "env", "GOROOT")
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
 		return err
 	}
 	// The loader must be that of the toolchain that built the engine.
-	if err := copyFiles(dir, os.DirFS(goroot), "lib/wasm/wasm_exec.js"); err != nil {
+	if err := copyFiles(dir, os.DirFS(strings.TrimSpace(string(goroot))), "lib/wasm/wasm_exec.js"); err != nil {
 		return err
 	}
 	return copyFiles(dir, assets.FS, "common/*", "static/*")

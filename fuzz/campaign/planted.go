@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/robotsvm/robotsvm/internal/command"
+	"github.com/robotsvm/robotsvm/bench/command"
 )
 
 // A bug is a small wrong change to a file, and the target that should find it.

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/robotsvm/robotsvm/internal/command"
+	"github.com/robotsvm/robotsvm/bench/command"
 )
 
 const module = "github.com/robotsvm/robotsvm"

@@ -15,8 +15,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/robotsvm/robotsvm/bench/corpus"
 	"github.com/robotsvm/robotsvm/crawl"
-	"github.com/robotsvm/robotsvm/internal/corpus"
 )
 
 var policies = []crawl.Policy{{Token: "ExampleBot"}}

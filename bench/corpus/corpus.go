@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/robotsvm/robotsvm/normalize"
 )
 
 // Env names the variable that points to the reference data, a folder with
@@ -50,7 +48,7 @@ func Load(dir string) ([]Host, error) {
 		if url == "" {
 			continue
 		}
-		name := HostOf(url)
+		name, _ := Split(url)
 		if name == "" {
 			return nil, fmt.Errorf("%s:%d: %q is not an absolute URL", filepath.Join(dir, "urls.txt"), number, url)
 		}
@@ -68,8 +66,11 @@ func Load(dir string) ([]Host, error) {
 	return hosts, nil
 }
 
-// HostOf returns the name under which the robots.txt for url is stored.
-func HostOf(url string) string {
-	_, authority, _ := normalize.Split(url)
-	return strings.ToLower(authority)
+// Split returns the name under which the robots.txt for url is stored, or "" if
+// url is not absolute, and its path and query.
+func Split(url string) (host, path string) {
+	url, _, _ = strings.Cut(url, "#")
+	_, rest, _ := strings.Cut(url, "://")
+	end := strings.IndexAny(rest+"/", "/?")
+	return strings.ToLower(rest[:end]), "/" + strings.TrimPrefix(rest[end:], "/")
 }

@@ -1,4 +1,4 @@
-// Package command runs git and go for the project's own tools.
+// Package command runs git and go for the harness and the fuzz campaign.
 package command
 
 import (
