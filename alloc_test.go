@@ -10,7 +10,7 @@ import (
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/bench/workload"
-	"github.com/robotsvm/robotsvm/internal/trial"
+	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
 
 func TestMatchingAllocatesNothing(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/internal/trial"
+	"github.com/robotsvm/robotsvm/fuzz/trial"
 	"github.com/robotsvm/robotsvm/oracle"
 )
 

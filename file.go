@@ -3,7 +3,7 @@ package robotsvm
 import (
 	"slices"
 
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 // A File is a parsed robots.txt file. It is immutable and safe for any number of

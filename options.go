@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/robotsvm/robotsvm/compile"
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 // A Dialect decides how a file is read and how its rules are ranked.

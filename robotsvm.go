@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"github.com/robotsvm/robotsvm/compile"
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 // Compile returns the rules that the robots.txt file in body gives the crawler

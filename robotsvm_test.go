@@ -13,7 +13,7 @@ import (
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/bench/workload"
-	"github.com/robotsvm/robotsvm/internal/trial"
+	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
 
 func TestErrors(t *testing.T) {
@@ -196,7 +196,7 @@ func TestHostile(t *testing.T) {
 // TestImports keeps the engine free of dependencies, and the oracle of the engine.
 func TestImports(t *testing.T) {
 	const module = "github.com/robotsvm/robotsvm"
-	core := []string{".", "./syntax", "./normalize", "./compile", "./vm", "./oracle"}
+	core := []string{".", "./internal/syntax", "./normalize", "./compile", "./vm", "./oracle"}
 	for _, c := range []struct{ args, allowed []string }{
 		{core, []string{module, "golang.org/x/text/"}},
 		{append([]string{"-test"}, core...), []string{module, "golang.org/x/text/", "github.com/google/go-cmp/"}},

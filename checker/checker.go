@@ -12,7 +12,7 @@ import (
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/internal/jsonin"
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 // MaxFieldLength is the most characters (code points) that a field may hold.

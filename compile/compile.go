@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/internal/word"
-	"github.com/robotsvm/robotsvm/syntax"
 )
 
 var le = binary.LittleEndian

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/robotsvm/robotsvm/compile"
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 func ExampleCompile() {

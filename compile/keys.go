@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/internal/word"
 	"github.com/robotsvm/robotsvm/normalize"
-	"github.com/robotsvm/robotsvm/syntax"
 )
 
 // A key is a pattern in normal form on its way down the tree. What is left of it

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/internal/trial"
+	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
 
 type roundTripper func(*http.Request) (*http.Response, error)

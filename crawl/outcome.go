@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 // MaxRedirects is the number of redirects that are followed. One more counts as status 404.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/compile"
-	"github.com/robotsvm/robotsvm/internal/trial"
+	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
 
 // FuzzBytes holds the engine to the oracle on raw bytes: a target, a line feed,

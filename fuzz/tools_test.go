@@ -14,10 +14,10 @@ import (
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/checker"
 	"github.com/robotsvm/robotsvm/internal/lines"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/lint"
 	"github.com/robotsvm/robotsvm/oracle"
 	"github.com/robotsvm/robotsvm/strict"
-	"github.com/robotsvm/robotsvm/syntax"
 )
 
 // FuzzJSON checks that what the JSON readers accept, encoding/json reads alike,

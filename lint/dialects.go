@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 // compareDialects tries a path for each rule, and one for each Allow and Disallow

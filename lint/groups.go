@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 type group struct {

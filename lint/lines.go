@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/normalize"
-	"github.com/robotsvm/robotsvm/syntax"
 )
 
 // crawlerLimit is what RFC 9309 section 2.5 requires crawlers to read.

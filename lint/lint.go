@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 // A Severity says how much a Finding matters.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/normalize"
-	"github.com/robotsvm/robotsvm/syntax"
 )
 
 type rule struct {

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/robotsvm/robotsvm/internal/lines"
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 var grammars = map[syntax.Kind]grammar{

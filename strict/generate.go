@@ -7,7 +7,7 @@ import (
 
 	"github.com/robotsvm/robotsvm/internal/jsonin"
 	"github.com/robotsvm/robotsvm/internal/lines"
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 // A Spec describes a robots.txt file.

@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/normalize"
-	"github.com/robotsvm/robotsvm/syntax"
 )
 
 // A report takes a fault at a byte offset in a value.

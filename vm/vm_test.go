@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/robotsvm/robotsvm/compile"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/normalize"
-	"github.com/robotsvm/robotsvm/syntax"
 )
 
 func mustCompile(patterns string) *compile.Program {

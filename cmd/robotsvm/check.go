@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/internal/explain"
-	"github.com/robotsvm/robotsvm/internal/printable"
+	"github.com/robotsvm/robotsvm/cmd/internal/explain"
+	"github.com/robotsvm/robotsvm/cmd/internal/printable"
 	"github.com/robotsvm/robotsvm/strict"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/robotsvm/robotsvm/cmd/internal/filter"
 	"github.com/robotsvm/robotsvm/crawl"
-	"github.com/robotsvm/robotsvm/internal/filter"
 )
 
 func newFilterCommand() *cobra.Command {
@@ -82,7 +82,7 @@ func filterList(cmd *cobra.Command, f *filter.Filter, name string) error {
 		clearBar()
 		complain(cmd, fmt.Errorf("%s:%d: %w", name, line, err))
 	}
-	return f.Run(list, cmd.OutOrStdout())
+	return f.Apply(list, cmd.OutOrStdout())
 }
 
 func isTerminal(w io.Writer) bool {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/robotsvm/robotsvm/cmd/internal/printable"
 	"github.com/robotsvm/robotsvm/internal/lines"
-	"github.com/robotsvm/robotsvm/internal/printable"
 	"github.com/robotsvm/robotsvm/internal/word"
 )
 
@@ -86,9 +86,9 @@ func (o *output) json(v any) {
 func (o *output) eachLine(r io.Reader, limit int, f func(line string), tooLong func(error)) error {
 	const flushAt = 64 << 10
 	reader := lines.NewReader(r, limit)
-	for block := []byte(nil); ; {
+	for batch := []byte(nil); ; {
 		var err error
-		block, err = reader.Block(block, 0)
+		batch, err = reader.Batch(batch, 0)
 		if _, long := errors.AsType[lines.TooLongError](err); long && tooLong != nil {
 			tooLong(err)
 		} else if err == io.EOF {
@@ -96,7 +96,7 @@ func (o *output) eachLine(r io.Reader, limit int, f func(line string), tooLong f
 		} else if err != nil {
 			return fmt.Errorf("standard input: %w", err)
 		}
-		for line, rest := "", word.String(block); rest != ""; {
+		for line, rest := "", word.String(batch); rest != ""; {
 			line, rest = lines.Cut(rest)
 			if line = strings.TrimSpace(line); line != "" {
 				f(line)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/robotsvm/robotsvm/internal/page/server"
+	"github.com/robotsvm/robotsvm/cmd/internal/page/server"
 )
 
 func newServeCommand() *cobra.Command {

@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/robotsvm/robotsvm/internal/page/assets"
+	"github.com/robotsvm/robotsvm/cmd/internal/page/assets"
 )
 
 func main() {
@@ -38,7 +38,7 @@ func build(dir string) error {
 		return err
 	}
 	compile := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(dir, "robotsvm.wasm"),
-		"github.com/robotsvm/robotsvm/internal/page/wasm")
+		"github.com/robotsvm/robotsvm/cmd/internal/page/wasm")
 	compile.Env, compile.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
 	if err := compile.Run(); err != nil {
 		return err

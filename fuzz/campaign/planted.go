@@ -38,9 +38,9 @@ var bugs = []bug{
 	{"ninth live loop is lost", "FuzzRules", "vm/walk.go", "m.fuel = outOfFuel", ""},
 	{"fragment is matched", "FuzzRules", "vm/vm.go", "(path[stop] == '%' || path[stop] == '#')", "path[stop] == '%'"},
 	{"escaped second byte is settled", "FuzzRespelling", "compile/head.go", "[]byte{'%', normalize.Lead", "[]byte{normalize.Lead"},
-	{"CRLF counts as two lines", "FuzzLines", "syntax/scan.go", `"\r\n") {`, `"\r\r\n") {`},
-	{"another record ends a run of agents", "FuzzLines", "syntax/group.go", "default:\n\t\tp.blockOpen = false", "default:\n\t\tp.groupOpen, p.blockOpen = false, false"},
-	{"a second group replaces the first", "FuzzLaws", "syntax/group.go", "if name != s.Agent {", "if name != s.Agent || s.at.Group > s.group+1 {"},
+	{"CRLF counts as two lines", "FuzzLines", "internal/syntax/scan.go", `"\r\n") {`, `"\r\r\n") {`},
+	{"another record ends a run of agents", "FuzzLines", "internal/syntax/group.go", "default:\n\t\tp.blockOpen = false", "default:\n\t\tp.groupOpen, p.blockOpen = false, false"},
+	{"a second group replaces the first", "FuzzLaws", "internal/syntax/group.go", "if name != s.Agent {", "if name != s.Agent || s.at.Group > s.group+1 {"},
 }
 
 // plant returns the text of b's file with the bug in it.

@@ -63,7 +63,7 @@ type TooLongError struct{ Limit int }
 
 func (e TooLongError) Error() string { return fmt.Sprintf("a line is longer than %d bytes", e.Limit) }
 
-// A Reader reads a stream in blocks of whole lines, in memory bounded by the longest.
+// A Reader reads a stream in batches of whole lines, in memory bounded by the longest.
 type Reader struct {
 	raw     *bufio.Reader
 	source  io.Reader // raw, decoded; it gives only 4 KiB a call
@@ -82,10 +82,10 @@ func NewReader(r io.Reader, limit int) *Reader {
 
 const readSize = 64 << 10
 
-// Block reads into the capacity of buf, or a larger buffer, and returns one or
+// Batch reads into the capacity of buf, or a larger buffer, and returns one or
 // more whole lines, or else an error; io.EOF at the end. It waits for at least
 // atLeast bytes, or the end, and then for no more than a line end.
-func (r *Reader) Block(buf []byte, atLeast int) ([]byte, error) {
+func (r *Reader) Batch(buf []byte, atLeast int) ([]byte, error) {
 	buf = append(buf[:0], r.rest...)
 	r.rest = r.rest[:0]
 	whole := 0 // bytes of buf in whole lines

@@ -32,11 +32,11 @@ func FuzzReader(f *testing.F) {
 		for _, atLeast := range []int{0, 20} {
 			for _, source := range []io.Reader{bytes.NewReader(data), iotest.OneByteReader(bytes.NewReader(data))} {
 				got, r := []string{}, NewReader(source, limit)
-				for block, err := r.Block(nil, atLeast); err != io.EOF; block, err = r.Block(block, atLeast) {
+				for batch, err := r.Batch(nil, atLeast); err != io.EOF; batch, err = r.Batch(batch, atLeast) {
 					if err != nil {
 						got = append(got, tooLong)
 					}
-					for _, line := range All(string(block)) {
+					for _, line := range All(string(batch)) {
 						got = append(got, line)
 					}
 				}
@@ -51,8 +51,8 @@ func FuzzReader(f *testing.F) {
 func TestReadErrorDropsCutLine(t *testing.T) {
 	broken := errors.New("broken")
 	r := NewReader(io.MultiReader(strings.NewReader("whole\ncut"), iotest.ErrReader(broken)), 100)
-	first, _ := r.Block(nil, 100)
-	if second, err := r.Block(nil, 100); string(first) != "whole\n" || len(second) != 0 || err != broken {
+	first, _ := r.Batch(nil, 100)
+	if second, err := r.Batch(nil, 100); string(first) != "whole\n" || len(second) != 0 || err != broken {
 		t.Errorf("got %q, then %q and %v", first, second, err)
 	}
 }

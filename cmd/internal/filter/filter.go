@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	blockSize = 256 << 10
+	batchSize = 256 << 10
 	maxRow    = 16 << 20
 )
 
-// A Filter holds the settings and the counts of one run.
+// A Filter holds the settings and the counts of one job.
 type Filter struct {
 	Store *Store
 	// Field, if set, makes rows JSON objects with the URL in the member of this name.
@@ -52,7 +52,7 @@ func (f *Filter) Summary() string {
 	return summary
 }
 
-// A batch is a block of rows on its way from the reader, through a worker, to the writer.
+// A batch is rows on their way from the reader, through a worker, to the writer.
 type batch struct {
 	in, out []byte
 	done    chan struct{}
@@ -64,7 +64,7 @@ type tally struct {
 	Counts
 	lines int64
 	bad   []badRow
-	err   error // ends the run, after out is written
+	err   error // ends the job, after out is written
 }
 
 type badRow struct {
@@ -72,8 +72,8 @@ type badRow struct {
 	err  error
 }
 
-// Run filters one list, which may be packed with gzip or zstd.
-func (f *Filter) Run(list io.Reader, out io.Writer) error {
+// Apply filters one list, which may be packed with gzip or zstd.
+func (f *Filter) Apply(list io.Reader, out io.Writer) error {
 	plain, err := decompress(list)
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func (f *Filter) Run(list io.Reader, out io.Writer) error {
 	free, todo, ordered := make(chan *batch, batches), make(chan *batch, batches), make(chan *batch, batches)
 	defer close(free) // stops the reader, and it the workers
 	for range batches {
-		free <- &batch{in: make([]byte, 0, 2*blockSize), done: make(chan struct{}, 1)}
+		free <- &batch{in: make([]byte, 0, 2*batchSize), done: make(chan struct{}, 1)}
 	}
 	go func() {
 		defer plain.Close()
@@ -124,7 +124,7 @@ func read(r *lines.Reader, free <-chan *batch, todo, ordered chan<- *batch) {
 	defer close(ordered)
 	for b := range free {
 		var err error
-		if b.in, err = r.Block(b.in, blockSize); err == io.EOF {
+		if b.in, err = r.Batch(b.in, batchSize); err == io.EOF {
 			return
 		}
 		b.tally = tally{bad: b.bad[:0], err: err}

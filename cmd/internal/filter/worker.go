@@ -11,9 +11,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/internal/explain"
+	"github.com/robotsvm/robotsvm/cmd/internal/explain"
+	"github.com/robotsvm/robotsvm/cmd/internal/printable"
 	"github.com/robotsvm/robotsvm/internal/lines"
-	"github.com/robotsvm/robotsvm/internal/printable"
 	"github.com/robotsvm/robotsvm/internal/word"
 )
 

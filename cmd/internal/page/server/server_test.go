@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/robotsvm/robotsvm/internal/page"
+	"github.com/robotsvm/robotsvm/cmd/internal/page"
 )
 
 func TestServer(t *testing.T) {

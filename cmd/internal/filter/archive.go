@@ -117,11 +117,11 @@ func (a *archive) addCapture(record gowarc.WarcRecord) error {
 	if c.date, err = record.Date(); err != nil {
 		return err
 	}
-	block, err := record.Block().RawBytes()
+	content, err := record.Block().RawBytes()
 	if err != nil {
 		return err
 	}
-	o := a.outcome(block, fields.Get(gowarc.WarcTruncated))
+	o := a.outcome(content, fields.Get(gowarc.WarcTruncated))
 	digest, hasFile := fields.Get(gowarc.WarcPayloadDigest), o.Status/100 == 2
 
 	if record.Type() == gowarc.Revisit && (hasFile || o.Status == 0) {
@@ -146,9 +146,9 @@ func (a *archive) addCapture(record gowarc.WarcRecord) error {
 }
 
 // outcome reads a recorded response. truncated is why the archiver cut it, if it did.
-func (a *archive) outcome(block io.Reader, truncated string) crawl.Outcome {
+func (a *archive) outcome(content io.Reader, truncated string) crawl.Outcome {
 	// Some archivers write "HTTP/2 200", which net/http does not read.
-	r := bufio.NewReader(block)
+	r := bufio.NewReader(content)
 	if start, _ := r.Peek(len("HTTP/2 ")); string(start) == "HTTP/2 " {
 		r.Discard(len(start))
 		r = bufio.NewReader(io.MultiReader(strings.NewReader("HTTP/2.0 "), r))

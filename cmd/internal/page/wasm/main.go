@@ -7,7 +7,7 @@ import (
 	"context"
 	"syscall/js"
 
-	"github.com/robotsvm/robotsvm/internal/page"
+	"github.com/robotsvm/robotsvm/cmd/internal/page"
 )
 
 func main() {

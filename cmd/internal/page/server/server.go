@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/robotsvm/robotsvm/internal/page"
-	"github.com/robotsvm/robotsvm/internal/page/assets"
+	"github.com/robotsvm/robotsvm/cmd/internal/page"
+	"github.com/robotsvm/robotsvm/cmd/internal/page/assets"
 )
 
 // policy repeats the one in index.html, with what a meta element cannot say.

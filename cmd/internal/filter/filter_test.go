@@ -22,13 +22,13 @@ import (
 var policies = []crawl.Policy{{Token: "ExampleBot"}}
 
 // record returns a WARC record for a day in January.
-func record(kind, url string, day int, block string, fields ...string) string {
+func record(kind, url string, day int, content string, fields ...string) string {
 	return fmt.Sprintf("WARC/1.0\r\nWARC-Type: %s\r\nWARC-Target-URI: %s\r\nWARC-Date: 2020-01-%02dT00:00:00Z\r\nWARC-Block-Digest: sha1:%x\r\n%sContent-Length: %d\r\n\r\n%s\r\n\r\n",
-		kind, url, day, sha1.Sum([]byte(block)), strings.Join(append(fields, ""), "\r\n"), len(block), block)
+		kind, url, day, sha1.Sum([]byte(content)), strings.Join(append(fields, ""), "\r\n"), len(content), content)
 }
 
-func response(host string, day int, block string, fields ...string) string {
-	return record("response", "https://"+host+"/robots.txt", day, block, fields...)
+func response(host string, day int, content string, fields ...string) string {
+	return record("response", "https://"+host+"/robots.txt", day, content, fields...)
 }
 
 const (
@@ -58,7 +58,7 @@ func openWARC(t *testing.T, warc string) (*Store, error) {
 // annotate returns the verdict, reason and line for url.
 func annotate(t *testing.T, s *Store, url string) string {
 	var out strings.Builder
-	if err := (&Filter{Store: s, Annotate: true}).Run(strings.NewReader(url), &out); err != nil {
+	if err := (&Filter{Store: s, Annotate: true}).Apply(strings.NewReader(url), &out); err != nil {
 		t.Fatal(err)
 	}
 	return strings.Join(strings.Fields(out.String())[:3], " ")
@@ -138,7 +138,7 @@ func TestRealArchives(t *testing.T) {
 	}
 }
 
-// TestLongList checks order, counts and line numbers over many blocks.
+// TestLongList checks order, counts and line numbers over many batches.
 func TestLongList(t *testing.T) {
 	s, err := openWARC(t, response("h", 1, ok+"User-agent: *\nDisallow: /*0$"))
 	if err != nil {
@@ -164,11 +164,11 @@ func TestLongList(t *testing.T) {
 		var out strings.Builder
 		var bad []int64
 		f := Filter{Store: s, BadRow: func(line int64, _ error) { bad = append(bad, line) }}
-		err := f.Run(strings.NewReader(input), &out)
+		err := f.Apply(strings.NewReader(input), &out)
 		if err != nil || out.String() != want.String() || !cmp.Equal(bad, []int64{1001, 150_001}) || f.Counts != (Counts{179_998, 20_000, 0, 2}) {
 			t.Errorf("%.4q: got %d bytes, bad rows %v, %+v, %v", input, out.Len(), bad, f.Counts, err)
 		}
-		if input[0] != 'h' && f.Run(strings.NewReader(input[:len(input)-5]), io.Discard) == nil {
+		if input[0] != 'h' && f.Apply(strings.NewReader(input[:len(input)-5]), io.Discard) == nil {
 			t.Errorf("%.4q: a cut list was accepted", input)
 		}
 	}

@@ -3,7 +3,7 @@ package syntax_test
 import (
 	"fmt"
 
-	"github.com/robotsvm/robotsvm/syntax"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 func ExampleRecords() {

@@ -14,13 +14,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/internal/explain"
+	"github.com/robotsvm/robotsvm/cmd/internal/explain"
+	"github.com/robotsvm/robotsvm/cmd/internal/printable"
 	"github.com/robotsvm/robotsvm/internal/jsonin"
 	"github.com/robotsvm/robotsvm/internal/lines"
-	"github.com/robotsvm/robotsvm/internal/printable"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/lint"
 	"github.com/robotsvm/robotsvm/strict"
-	"github.com/robotsvm/robotsvm/syntax"
 )
 
 const (
