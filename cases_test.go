@@ -12,7 +12,6 @@ import (
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/fuzz/trial"
-	"github.com/robotsvm/robotsvm/oracle"
 )
 
 var caseField = regexp.MustCompile(`^"(\\.|[^"])*"|\S+`)
@@ -55,7 +54,7 @@ func TestCases(t *testing.T) {
 // checkAnswer holds the oracle to want, and the engine to the oracle.
 func checkAnswer(t *testing.T, d robotsvm.Dialect, robots string, tokens []string, target, want string) {
 	t.Helper()
-	r := oracle.Decide(oracle.Dialect(d), []byte(robots), target, tokens...)
+	r := trial.New(t, d, []byte(robots), tokens...).Crowd().Check(target)
 	got := fmt.Sprint(map[bool]string{true: "+", false: "-"}[r.Allowed], r.Winner().Line)
 	if r.Invalid {
 		got = "!"
@@ -65,7 +64,6 @@ func checkAnswer(t *testing.T, d robotsvm.Dialect, robots string, tokens []strin
 	if got != want {
 		t.Errorf("%q as %v: got %s, want %s", target, tokens, got, want)
 	}
-	trial.New(t, d, []byte(robots), tokens...).Check(target)
 }
 
 // TestReported runs small forms of faults that users found in other parsers.
@@ -110,7 +108,7 @@ func words(n int, pieces ...string) []string {
 // TestExhaustive tries every small rule set on every small path.
 func TestExhaustive(t *testing.T) {
 	try := func(t *testing.T, d robotsvm.Dialect, rules string, paths []string) {
-		pair := trial.New(t, d, []byte("User-agent: *\n"+rules), "ExampleBot")
+		pair := trial.New(t, d, []byte("User-agent: *\n"+rules), "ExampleBot").Crowd()
 		for _, path := range paths {
 			pair.Check("/" + path)
 		}
@@ -125,6 +123,11 @@ func TestExhaustive(t *testing.T) {
 			paths := words(3, "a", "/", "%2F", "%61", "*", "$")
 			for _, pattern := range words(size+1, "a", "/", "*", "$", "%2F") {
 				try(t, d, "Disallow: "+pattern, paths)
+			}
+			// Google's stars and pattern ends can cut an escape.
+			paths = words(size, "%", "C", "3", "%C3", "%c3", "\xC3")
+			for _, pattern := range words(size+1, "%", "C", "3", "\xC3", "*") {
+				try(t, d, "Disallow: /*"+pattern+"\nAllow: /*"+pattern+"$", paths)
 			}
 			paths = words(4, "a", "/")
 			patterns := words(size, "a", "/", "*", "$")

@@ -10,7 +10,7 @@ import (
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/bench/corpus"
-	"github.com/robotsvm/robotsvm/oracle"
+	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
 
 // TestCorpus holds engine and oracle to the expected verdict and line for every
@@ -28,27 +28,19 @@ func TestCorpus(t *testing.T) {
 
 func testCorpus(t *testing.T, dir string, dialect robotsvm.Dialect, column int) {
 	rows := strings.Split(strings.TrimSuffix(string(readFile(t, filepath.Join(dir, "expected.tsv"))), "\n"), "\n")[1:]
-	var (
-		loaded string
-		rules  *robotsvm.Rules
-		slow   oracle.File
-	)
-	answer := func(allowed bool, line int) string {
-		return fmt.Sprint(map[bool]string{true: "allowed", false: "disallowed"}[allowed], " ", line)
-	}
+	var loaded string
+	var pair *trial.Pair
 	for _, row := range rows {
 		fields := strings.Split(row, "\t")
 		agent, url, want := fields[0], fields[1], fields[column]+" "+fields[column+1]
 		if host, _ := corpus.Split(url); loaded != agent+" "+host {
 			body := readFile(t, filepath.Join(dir, "robots", host+".txt"))
 			loaded = agent + " " + host
-			rules, slow = mustCompile(t, string(body), agent, robotsvm.WithDialect(dialect)), oracle.Read(oracle.Dialect(dialect), body, agent)
+			pair = trial.New(t, dialect, body, agent)
 		}
-		if d := rules.Decide(url); answer(d.Allowed, d.Line) != want {
-			t.Errorf("engine: %s %s: got %+v, want %s", agent, url, d, want)
-		}
-		if r := slow.Decide(url); answer(r.Allowed, r.Winner().Line) != want {
-			t.Errorf("oracle: %s %s: got %+v, want %s", agent, url, r, want)
+		r := pair.Check(url)
+		if got := fmt.Sprint(map[bool]string{true: "allowed", false: "disallowed"}[r.Allowed], " ", r.Winner().Line); got != want {
+			t.Errorf("%s %s: got %s, want %s", agent, url, got, want)
 		}
 	}
 	t.Logf("%d rows", len(rows))
@@ -62,15 +54,13 @@ func TestGoogleSpec(t *testing.T) {
 	}
 	var verdicts, tokenErrors int
 	for _, c := range readJSONLines[expectation](t, corpus.Path(t, "cases/google-spec-test.jsonl")) {
-		rules, err := robotsvm.Compile(c.Robots, c.Agent, robotsvm.WithDialect(robotsvm.Google))
-		if errors.Is(err, robotsvm.ErrToken) {
+		if _, err := robotsvm.Compile(c.Robots, c.Agent, robotsvm.WithDialect(robotsvm.Google)); errors.Is(err, robotsvm.ErrToken) {
 			tokenErrors++
 			continue
 		}
 		verdicts++
-		engine, slow := rules.Allowed(c.URL), oracle.Decide(oracle.Google, c.Robots, c.URL, c.Agent).Allowed
-		if engine != c.Allowed || slow != c.Allowed {
-			t.Errorf("%s: %s %s: engine %v, oracle %v, want %v", c.Source, c.Agent, c.URL, engine, slow, c.Allowed)
+		if got := trial.New(t, robotsvm.Google, c.Robots, c.Agent).Crowd().Check(c.URL); got.Allowed != c.Allowed {
+			t.Errorf("%s: %s %s: got %+v, want allowed %v", c.Source, c.Agent, c.URL, got, c.Allowed)
 		}
 	}
 	if verdicts != 397 || tokenErrors != 3 {

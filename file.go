@@ -3,48 +3,32 @@ package robotsvm
 import (
 	"slices"
 
+	"github.com/robotsvm/robotsvm/compile"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 // A File is a parsed robots.txt file. It is immutable and safe for any number of
 // goroutines.
 type File struct {
-	config  config
-	text    string
-	records []syntax.Record
+	file      compile.File
+	fallbacks []string
 }
 
 // Parse reads the robots.txt file in body, which it does not retain. The errors
 // are [ErrTooLarge] and an unknown dialect.
 func Parse(body []byte, opts ...Option) (*File, error) {
-	f := &File{config: newConfig(opts)}
-	if err := f.config.checkFile(body); err != nil {
+	c := newConfig(opts)
+	if err := syntax.CheckFile(body, c.dialect, c.maxSize); err != nil {
 		return nil, err
 	}
-	f.config.fallbacks = slices.Clone(f.config.fallbacks)
-	f.text = syntax.Decode(body, f.config.dialect)
-	for r := range syntax.Records(f.text, f.config.dialect) {
-		if r.Kind != syntax.Malformed {
-			f.records = append(f.records, r)
-		}
-	}
-	return f, nil
+	return &File{syntax.Parse(body, c.dialect), slices.Clone(c.fallbacks)}, nil
 }
 
 // Rules compiles the rules for the crawler with the given product token. If no
 // group names it, fallbacks are tried in order, and then any that Parse was given
 // by [WithFallback]. The Rules do not keep f alive. The error is [ErrToken].
 func (f *File) Rules(token string, fallbacks ...string) (*Rules, error) {
-	fallbacks = slices.Concat(fallbacks, f.config.fallbacks)
-	if err := checkTokens(token, fallbacks); err != nil {
-		return nil, err
-	}
-	var s syntax.Selection
-	s.Reset(f.config.dialect, token, fallbacks)
-	for i := range f.records {
-		s.Add(&f.records[i])
-	}
-	return newRules(f.text, &s, f.config.dialect), nil
+	return newRules(compile.For(f.file, token, slices.Concat(fallbacks, f.fallbacks)...))
 }
 
 // Sitemaps returns the values of the Sitemap records as written, in order,
@@ -52,8 +36,9 @@ func (f *File) Rules(token string, fallbacks ...string) (*Rules, error) {
 func (f *File) Sitemaps() []string {
 	var sitemaps []string
 	seen := map[string]bool{"": true}
-	for i := range f.records {
-		if r := &f.records[i]; r.Kind == syntax.Sitemap && !seen[r.Value()] {
+	_, _, all := syntax.Open(f.file)
+	for i := range all {
+		if r := &all[i]; r.Kind == syntax.Sitemap && !seen[r.Value()] {
 			seen[r.Value()] = true
 			sitemaps = append(sitemaps, r.Value())
 		}
@@ -78,14 +63,15 @@ func (f *File) Records() []Record {
 		at      syntax.Position
 		agents  []string
 	)
-	for i := range f.records {
-		r, block := &f.records[i], at.Block
+	d, _, all := syntax.Open(f.file)
+	for i := range all {
+		r, block := &all[i], at.Block
 		if at.Advance(r.Kind); at.Block != block {
 			agents = nil
 		}
 		switch r.Kind {
 		case syntax.UserAgent:
-			if name := f.config.dialect.Agent(r.Value()); name != "" {
+			if name := syntax.Agent(d, r.Value()); name != "" {
 				agents = append(agents, name)
 			}
 		case syntax.CrawlDelay, syntax.Other:

@@ -1,14 +1,12 @@
 package robotsvm
 
 import (
-	"errors"
-	"fmt"
-
-	"github.com/robotsvm/robotsvm/compile"
+	"github.com/robotsvm/robotsvm/internal/program"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
-// A Dialect decides how a file is read and how its rules are ranked.
+// A Dialect decides how a file is read and how its rules are ranked. Its methods
+// String, MarshalText and UnmarshalText use the names standard, exact and google.
 type Dialect = syntax.Dialect
 
 const (
@@ -25,13 +23,13 @@ const (
 const DefaultMaxSize = 4 << 20
 
 // MaxSize is the most that [WithMaxSize] can raise the limit to.
-const MaxSize = compile.MaxSize
+const MaxSize = program.MaxSize
 
 var (
 	// ErrTooLarge is wrapped by the error for a file past the size limit.
-	ErrTooLarge = errors.New("robots.txt is too large")
+	ErrTooLarge = syntax.ErrTooLarge
 	// ErrToken is wrapped by the error for a crawler name that is no product token.
-	ErrToken = errors.New("invalid product token")
+	ErrToken = syntax.ErrToken
 )
 
 // An Option changes how [Compile] or [Parse] reads a file.
@@ -65,24 +63,4 @@ func newConfig(opts []Option) config {
 		c = opt(c)
 	}
 	return c
-}
-
-func (c config) checkFile(body []byte) error {
-	if c.dialect > Google {
-		return fmt.Errorf("unknown dialect %d: use Standard, Exact or Google", c.dialect)
-	}
-	if len(body) > c.maxSize {
-		return fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, c.maxSize)
-	}
-	return nil
-}
-
-func checkTokens(token string, fallbacks []string) error {
-	for i := 0; syntax.IsToken(token); i++ {
-		if i == len(fallbacks) {
-			return nil
-		}
-		token = fallbacks[i]
-	}
-	return fmt.Errorf(`%w %.80q: pass the crawler's name alone, such as "ExampleBot" (letters, digits, '_', '.' and '-'), not a whole User-Agent header`, ErrToken, token)
 }

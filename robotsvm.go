@@ -11,8 +11,6 @@
 package robotsvm
 
 import (
-	"sync"
-
 	"github.com/robotsvm/robotsvm/compile"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 )
@@ -20,41 +18,19 @@ import (
 // Compile returns the rules that the robots.txt file in body gives the crawler
 // with the given product token, such as "ExampleBot". It does not retain body.
 //
-// No content is an error: a file without groups allows everything. The errors
+// Any content can be read: a file without groups allows everything. The errors
 // are [ErrToken], [ErrTooLarge] and an unknown dialect.
 func Compile(body []byte, token string, opts ...Option) (*Rules, error) {
 	c := newConfig(opts)
-	if err := c.checkFile(body); err != nil {
+	if err := syntax.CheckFile(body, c.dialect, c.maxSize); err != nil {
 		return nil, err
 	}
-	if err := checkTokens(token, c.fallbacks); err != nil {
+	return newRules(compile.Compile(body, c.dialect, token, c.fallbacks...))
+}
+
+func newRules(p compile.Program, err error) (*Rules, error) {
+	if err != nil {
 		return nil, err
 	}
-	r := readers.Get().(*reader)
-	r.selection.Reset(c.dialect, token, c.fallbacks)
-	text := r.decoder.Decode(body, c.dialect)
-	r.selection.Read(text)
-	rules := newRules(text, &r.selection, c.dialect)
-	if len(body) <= DefaultMaxSize {
-		readers.Put(r)
-	}
-	return rules, nil
-}
-
-// A reader is the scratch memory of Compile.
-type reader struct {
-	decoder   syntax.Decoder
-	selection syntax.Selection
-}
-
-var readers = sync.Pool{New: func() any { return new(reader) }}
-
-func newRules(text string, s *syntax.Selection, d Dialect) *Rules {
-	return &Rules{
-		program:  compile.Compile(text, s.Rules, d),
-		dialect:  d,
-		agent:    s.Agent,
-		delay:    s.Delay,
-		hasDelay: s.HasDelay,
-	}
+	return &Rules{program: p}, nil
 }

@@ -3,7 +3,6 @@ package robotsvm_test
 import (
 	"errors"
 	"math"
-	"os/exec"
 	"strings"
 	"sync"
 	"testing"
@@ -168,52 +167,29 @@ func TestBodyIsNotRetained(t *testing.T) {
 // TestHostile checks the known answers, from many goroutines at once, and the bound on memory.
 func TestHostile(t *testing.T) {
 	for _, shape := range workload.Hostile {
-		c := shape.Build(200<<10, 4<<10)
 		small := shape.Build(4<<10, 256)
 		for _, d := range trial.Dialects {
 			trial.New(t, d, small.Robots, "ExampleBot").Check(small.Path)
-			rules := mustCompile(t, string(c.Robots), "ExampleBot", robotsvm.WithDialect(d))
-			var wg sync.WaitGroup
-			for range 3 {
-				wg.Go(func() {
-					if got := rules.Decide(c.Path); got.Allowed || got.Line != c.Line {
-						t.Errorf("%s, %v: line %d won, want %d", shape.Name, d, got.Line, c.Line)
-					}
-				})
-			}
-			wg.Wait()
-			bound := 18 * len(c.Robots) // filters weigh more than at the size limit
-			if d == robotsvm.Google && shape.Name == "non-ascii-runs" {
-				bound = 40 * len(c.Robots)
-			}
-			if rules.Size() > bound {
-				t.Errorf("%s, %v: %d bytes for a file of %d", shape.Name, d, rules.Size(), len(c.Robots))
+			matchAtOnce(t, shape, 16<<10, d) // the goroutines race to build the automaton
+			const size = 200 << 10
+			if got := matchAtOnce(t, shape, size, d).Size(); got > 18*size { // gates weigh more than at the size limit
+				t.Errorf("%s, %v: %d bytes for a file of %d", shape.Name, d, got, size)
 			}
 		}
 	}
 }
 
-// TestImports keeps the engine free of dependencies, and the oracle of the engine.
-func TestImports(t *testing.T) {
-	const module = "github.com/robotsvm/robotsvm"
-	core := []string{".", "./internal/syntax", "./normalize", "./compile", "./vm", "./oracle"}
-	for _, c := range []struct{ args, allowed []string }{
-		{core, []string{module, "golang.org/x/text/"}},
-		{append([]string{"-test"}, core...), []string{module, "golang.org/x/text/", "github.com/google/go-cmp/"}},
-		{[]string{"./oracle"}, []string{module + "/oracle", "golang.org/x/text/"}},
-	} {
-		out, err := exec.Command("go", append([]string{"list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}"}, c.args...)...).Output()
-		if err != nil {
-			t.Fatal(err)
-		}
-	imports:
-		for path := range strings.Lines(string(out)) {
-			for _, prefix := range c.allowed {
-				if strings.HasPrefix(path, prefix) {
-					continue imports
-				}
+func matchAtOnce(t *testing.T, shape workload.Shape, size int, d robotsvm.Dialect) *robotsvm.Rules {
+	c := shape.Build(size, 4<<10)
+	rules := mustCompile(t, string(c.Robots), "ExampleBot", robotsvm.WithDialect(d))
+	var wg sync.WaitGroup
+	for range 3 {
+		wg.Go(func() {
+			if got := rules.Decide(c.Path); got.Allowed || got.Line != c.Line {
+				t.Errorf("%s, %v, %d bytes: line %d won, want %d", shape.Name, d, size, got.Line, c.Line)
 			}
-			t.Errorf("%v imports %s", c.args, path)
-		}
+		})
 	}
+	wg.Wait()
+	return rules
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/robotsvm/robotsvm/bench/command"
 )
 
-var errSlower = errors.New("the new revision is slower")
+var errSlower = errors.New("slower")
 
 // alpha is strict because a comparison makes many tests.
 const alpha = 0.005
@@ -129,7 +129,7 @@ func judge(out io.Writer, before, after *revision, threshold float64) error {
 		p := benchmath.AssumeNothing.Compare(newSample(was), newSample(is)).P
 		note := ""
 		if p < alpha && change > threshold {
-			note, verdict = "WORSE", errSlower
+			note, verdict = "WORSE", fmt.Errorf("the new revision is %w", errSlower)
 		}
 		fmt.Fprintf(w, "%s\t%+.1f%%\tp=%.3f\t%s\n", name, change, p, note)
 	}

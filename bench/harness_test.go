@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,5 +93,20 @@ func TestJudge(t *testing.T) {
 		if err := judge(io.Discard, noisy(1), after, 10); !errors.Is(err, want) {
 			t.Errorf("%v: got %v, want %v", after.samples, err, want)
 		}
+	}
+}
+
+func TestJudgeSweep(t *testing.T) {
+	sweep := func(times ...float64) (cells []*cell) {
+		for _, ns := range times {
+			cells = append(cells, &cell{samples: slices.Repeat([]float64{ns}, 8)})
+		}
+		return cells
+	}
+	if err := judgeSweep(io.Discard, sweep(1, 19, 10, 100)); err != nil {
+		t.Error(err)
+	}
+	if err := judgeSweep(io.Discard, sweep(1, 21, 10, 100)); !errors.Is(err, errSlower) {
+		t.Errorf("a peak passed: %v", err)
 	}
 }

@@ -9,8 +9,8 @@
 // This folder imports nothing of the module but the root and the oracle, so that
 // compare can build it in the tree of any revision.
 //
-// It exits with 1 if compare finds a slowdown, and with 2 on a wrong answer, an
-// allocation in a match, or any other error. See docs/performance.md.
+// It exits with 1 if compare or a sweep finds a slowdown, and with 2 on a wrong
+// answer, an allocation in a match, or any other error. See docs/performance.md.
 package main
 
 import (

@@ -28,6 +28,7 @@ type suite struct {
 	slice   time.Duration // the least time for one sample
 	cells   []*cell
 	fields  []*field
+	sweeps  [][]*cell // each by size
 }
 
 // run takes the samples, in the reverse order in every other round.

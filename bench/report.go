@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -31,14 +32,19 @@ func (c *cell) median() string {
 	return benchunit.Scale(value/1e9, benchunit.Decimal) + "s"
 }
 
-// ratio returns the median over the rounds of a/b, with its confidence interval
-// if there were enough rounds for one.
-func ratio(a, b *cell) string {
+// summarizeRatio sums up a/b over the rounds.
+func summarizeRatio(a, b *cell) benchmath.Summary {
 	ratios := make([]float64, len(a.samples))
 	for i := range ratios {
 		ratios[i] = a.samples[i] / b.samples[i]
 	}
-	s := summarize(ratios)
+	return summarize(ratios)
+}
+
+// ratio returns the median of a/b, with its confidence interval if there were
+// enough rounds for one.
+func ratio(a, b *cell) string {
+	s := summarizeRatio(a, b)
 	digits := max(0, 2-int(math.Log10(max(s.Center, 1))))
 	if math.IsInf(s.Hi, 0) || s.Lo == s.Hi {
 		return fmt.Sprintf("%.*fx", digits, s.Center)
@@ -83,6 +89,10 @@ func (s *suite) printTables(out io.Writer) error {
 			fmt.Fprintf(w, "%s\t100,000 rules, time against 100\t%s\n", c.name, ratio(many, s.find(c.point(100), "match", ours)))
 		}
 	}
+	var verdict error
+	for _, sweep := range s.sweeps {
+		verdict = errors.Join(verdict, judgeSweep(w, sweep))
+	}
 	fmt.Fprintln(w)
 
 	for _, f := range s.fields {
@@ -92,7 +102,7 @@ func (s *suite) printTables(out io.Writer) error {
 			}
 		}
 	}
-	return w.Flush()
+	return errors.Join(w.Flush(), verdict)
 }
 
 // writeResults writes every sample in the Go benchmark format.

@@ -129,9 +129,11 @@ type never struct{}
 
 func (never) Allowed(string) bool { return false }
 
+func compileNever([]byte) (matcher, error) { return never{}, nil }
+
 // addHostile measures each hostile shape: small for all engines, and at the size
-// of the stated bound for ours.
-func addHostile(s *suite, _ *options) error {
+// of the stated bound for ours. Then it adds the sweeps.
+func addHostile(s *suite, o *options) error {
 	for _, shape := range workload.Hostile {
 		for _, size := range []struct {
 			name       string
@@ -140,7 +142,7 @@ func addHostile(s *suite, _ *options) error {
 		}{{"small", 8 << 10, 512, s.engines}, {"large", 500 << 10, 8 << 10, []*engine{ours}}} {
 			c := shape.Build(size.file, size.path)
 			host := corpus.Host{Robots: c.Robots, URLs: []string{"https://example.com" + c.Path}}
-			f, err := newField(shape.Name+":"+size.name, []corpus.Host{host}, size.engines, func([]byte) (matcher, error) { return never{}, nil })
+			f, err := newField(shape.Name+":"+size.name, []corpus.Host{host}, size.engines, compileNever)
 			if err != nil {
 				return err
 			}
@@ -155,5 +157,5 @@ func addHostile(s *suite, _ *options) error {
 			}
 		}
 	}
-	return nil
+	return addSweeps(s, o)
 }

@@ -1,71 +1,65 @@
+// Package compile turns what a robots.txt file tells one crawler into a Program,
+// a byte-level NFA that package vm matches against URLs. Time and memory are
+// linear in the file.
+//
+// Package robotsvm joins the two, and is what a crawler needs.
 package compile
 
 import (
-	"encoding/binary"
-	"slices"
-	"sync"
-
+	"github.com/robotsvm/robotsvm/internal/program"
 	"github.com/robotsvm/robotsvm/internal/syntax"
-	"github.com/robotsvm/robotsvm/internal/word"
+	"github.com/robotsvm/robotsvm/normalize"
 )
 
-var le = binary.LittleEndian
+// A Program is the rules that bind one crawler. It is opaque and immutable, may
+// be copied, and is safe for any number of goroutines. Its String method prints
+// it, one state a line. The zero Program is that of an empty file.
+type Program = program.Program
 
-// Compile returns the program for rules, which a syntax.Selection gathered from
-// the text of a file of at most MaxSize bytes. It retains neither. Time and
-// memory are linear in the rules' text.
-func Compile(text string, rules []syntax.Rule, d syntax.Dialect) Program {
-	if len(rules) == 0 {
-		return Program{}
+// Compile returns the program that the robots.txt file in body gives the crawler
+// with the given product token. If no group names it, fallbacks are tried in
+// order. It does not retain body.
+//
+// The errors are an unknown dialect, robotsvm.ErrToken, and robotsvm.ErrTooLarge
+// for a file over 64 MiB. With an error, the Program allows only /robots.txt.
+func Compile(body []byte, d normalize.Dialect, token string, fallbacks ...string) (p Program, err error) {
+	if err = syntax.CheckFile(body, d, program.MaxSize); err == nil {
+		err = syntax.CheckTokens(token, fallbacks)
+	}
+	if err != nil {
+		return program.Refusing(), err
 	}
 	b := builders.Get().(*builder)
-	b.code = slices.Grow(b.code[:0], 2*int(rules[len(rules)-1].End-rules[0].Start))
-	b.keys, b.shadows = append(slices.Grow(b.keys[:0], len(rules)+1), key{}), b.shadows[:0]
-	b.runBytes, b.runCount, b.escapes = 0, 0, false
-
-	b.addRules(text, rules, d)
-	b.code = le.AppendUint64(b.code, 0) // a word can be loaded at any label
-	b.filters = filters{left: min(spareFilters+len(b.code)/bytesPerFilter, maxFilters)}
-	start := b.buildTree()
-	b.code = le.AppendUint64(b.code, 0) // and at any state
-
-	p := Program{Start: uint32(start), runBytes: uint32(b.runBytes), runCount: uint32(b.runCount), shadowedAt: uint32(len(b.code)), Escapes: b.escapes}
-	if b.runCount > 0 {
-		// Beside a node for each byte, it makes a wait for each run and visits all states.
-		p.Work = uint32(b.runBytes + 4*b.runCount + 2*len(b.keys))
-	}
-	for _, s := range b.shadows {
-		b.code = le.AppendUint64(le.AppendUint64(b.code, uint64(s.rule)), uint64(s.by))
-	}
-	p.Code = Code(b.code)
-	b.setHead(&p)
-	if cap(b.code) <= maxPooledCode {
-		builders.Put(b)
-	}
-	if p.Work > MaxWorkPerMatch {
-		p.Automaton = keepAutomaton(&p)
-	}
-	return p
+	b.selection.Reset(d, token, fallbacks)
+	text := b.decoder.Decode(body, d)
+	b.selection.Read(text)
+	b.build(program.Open(&p), text, d)
+	return p, nil
 }
 
-// A builder is the scratch memory of Compile.
-type builder struct {
-	code               []byte
-	keys               []key // keys[0] is unused
-	tasks              []task
-	branches           []branch
-	shadows            []shadow
-	filters            filters
-	runBytes, runCount int
-	escapes            bool
+// A File is a robots.txt file that has been read once, to be compiled for many
+// crawlers. It is opaque and immutable. The zero File is empty.
+type File = syntax.File
 
-	byByte [256]keyID // all zero between states
+// Parse is the first half of Compile. With an error, the File disallows everything.
+func Parse(body []byte, d normalize.Dialect) (File, error) {
+	if err := syntax.CheckFile(body, d, program.MaxSize); err != nil {
+		return syntax.Parse([]byte("User-agent: *\nDisallow: /"), syntax.Standard), err
+	}
+	return syntax.Parse(body, d), nil
 }
 
-// maxPooledCode keeps the memory for one huge file from staying in the pool.
-const maxPooledCode = 8 << 20
-
-var builders = sync.Pool{New: func() any { return new(builder) }}
-
-// view returns the code so far, for use until it is next changed.
-func (b *builder) view() string { return word.String(b.code) }
+// For is the second half of Compile. The Program does not keep f alive.
+func For(f File, token string, fallbacks ...string) (p Program, err error) {
+	if err := syntax.CheckTokens(token, fallbacks); err != nil {
+		return program.Refusing(), err
+	}
+	d, text, records := syntax.Open(f)
+	b := builders.Get().(*builder)
+	b.selection.Reset(d, token, fallbacks)
+	for i := range records {
+		b.selection.Add(&records[i])
+	}
+	b.build(program.Open(&p), text, d)
+	return p, nil
+}

@@ -2,24 +2,25 @@ package compile_test
 
 import (
 	"fmt"
+	"log"
 
 	"github.com/robotsvm/robotsvm/compile"
-	"github.com/robotsvm/robotsvm/internal/syntax"
+	"github.com/robotsvm/robotsvm/normalize"
 )
 
 func ExampleCompile() {
-	const text = `User-agent: *
+	body := []byte(`User-agent: *
 Disallow: /private
 Allow: /private/public
 Disallow: /*.pdf$
 Disallow: /**?*sort=*
 Allow: /p$
-`
-	var s syntax.Selection
-	s.Reset(syntax.Standard, "ExampleBot", nil)
-	s.Read(text)
-	program := compile.Compile(text, s.Rules, syntax.Standard)
-	fmt.Print(&program)
+`)
+	program, err := compile.Compile(body, normalize.Standard, "ExampleBot")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(program)
 	// Output:
 	// 0	"/" star -> 1 "p" -> 2
 	// 1	"" "." -> 3 "?" -> 4
@@ -29,4 +30,21 @@ Allow: /p$
 	// 5	"ivate" accept(disallow 8, line 2) "/" -> 7
 	// 6	"sort=" accept(disallow 7, line 5)
 	// 7	"public" accept(allow 15, line 3)
+}
+
+func ExampleFor() {
+	file, err := compile.Parse([]byte("User-agent: a\nDisallow: /a\nUser-agent: *\nAllow: /\n"), normalize.Standard)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, token := range []string{"a", "b"} {
+		program, err := compile.For(file, token)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Print(program)
+	}
+	// Output:
+	// 0	"/a" accept(disallow 2, line 2)
+	// 0	"/" accept(allow 1, line 4)
 }

@@ -1,18 +1,17 @@
 package compile
 
 import (
-	"cmp"
-	"strings"
-
+	"github.com/robotsvm/robotsvm/internal/octet"
+	"github.com/robotsvm/robotsvm/internal/pattern"
+	"github.com/robotsvm/robotsvm/internal/program"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/internal/word"
-	"github.com/robotsvm/robotsvm/normalize"
 )
 
 // A key is a pattern in normal form on its way down the tree. What is left of it
 // is code[pos:end], which does not end in a star.
 type key struct {
-	rank     Rank
+	rank     pattern.Rank
 	pos, end int32
 	stop     int32 // the next star, or end
 	next     keyID // in the list that the key is on
@@ -22,77 +21,38 @@ type key struct {
 // A keyID indexes builder.keys, and stands for the list that starts there. Zero is the empty list.
 type keyID int32
 
-var (
-	notPlain      = word.NewSet("%*")
-	percentOrLead = word.NewSet("%" + string(normalize.Lead))
-	star          = word.NewSet("*")
-)
+var percentOrLead = word.NewSet("%" + string(octet.Lead))
 
 // addRules stores the lines of rules, and makes a key for each pattern.
 func (b *builder) addRules(text string, rules []syntax.Rule, d syntax.Dialect) {
+	var p pattern.Pattern
 	for i := range rules {
 		r := &rules[i]
-		lineAt := len(b.code)
-		b.code = appendLine(b.code, int(r.Line), text[r.Start:r.End])
-		allow, pattern := r.Allow, text[r.Pattern:r.End]
-		if d == syntax.Google {
-			b.addGoogle(pattern, allow, lineAt)
-			continue
+		lineAt, value := len(b.code), text[r.Pattern:r.End]
+		code := program.AppendLine(b.code, int(r.Line), text[r.Start:r.End])
+		pos := len(code) - len(value)
+		if b.code = p.Parse(code, value, d); len(b.code) > len(code) {
+			pos = len(code)
+			b.escapes = b.escapes || percentOrLead.Index(p.Text) < len(p.Text)
 		}
-		pos := len(b.code) - len(pattern)
-		pattern, anchored := strings.CutSuffix(pattern, "$")
-		end := pos + len(pattern)
-		stop := notPlain.Index(pattern)
-		if stop == len(pattern) {
-			b.addKey(pos, end, end, anchored, newRank(len(pattern), allow, lineAt))
-			continue
+		b.addKey(&p, pos, pattern.NewRank(p.Specificity, r.Allow, lineAt))
+		if d == syntax.Google && r.Allow {
+			if dir, ok := p.Directory(); ok {
+				b.addKey(&dir, pos, pattern.NewRank(dir.Specificity, true, lineAt))
+			}
 		}
-		specificity := len(pattern) - strings.Count(pattern[stop:], string(normalize.Star))
-		if strings.IndexByte(pattern[stop:], '%') >= 0 {
-			pos = len(b.code)
-			b.code, specificity = normalize.AppendPattern(b.code, pattern)
-			end = len(b.code)
-			b.escapes = b.escapes || percentOrLead.Index(b.view()[pos:]) < end-pos
-		}
-		b.addWildKey(pos, end, anchored, newRank(specificity, allow, lineAt))
 	}
 }
 
-// addGoogle makes the keys of a pattern whose line was just stored.
-func (b *builder) addGoogle(pattern string, allow bool, lineAt int) {
-	pos := len(b.code)
-	b.code = normalize.AppendGooglePattern(b.code, pattern)
-	if b.view()[pos:] == pattern {
-		b.code, pos = b.code[:pos], pos-len(pattern)
-	}
-	pattern = b.view()[pos:]
-	body, anchored := strings.CutSuffix(pattern, "$")
-	b.addWildKey(pos, pos+len(body), anchored, newRank(cmp.Or(len(pattern), emptyPattern), allow, lineAt))
-
-	// To allow a directory's index page is to allow the directory itself.
-	if slash := strings.LastIndexByte(pattern, '/'); allow && slash >= 0 && strings.HasPrefix(pattern[slash:], "/index.htm") {
-		b.addWildKey(pos, pos+slash+1, true, newRank(slash+len("/$"), allow, lineAt))
-	}
-}
-
-// addWildKey adds the key code[pos:end], which may hold stars. Final ones are
+// addKey adds the key for p, whose text stands at pos in the code. Final stars are
 // dropped, and the anchor with them: neither changes what matches.
-func (b *builder) addWildKey(pos, end int, anchored bool, rank Rank) {
-	for end > pos && b.code[end-1] == normalize.Star {
-		end--
-		anchored = false
+func (b *builder) addKey(p *pattern.Pattern, pos int, rank pattern.Rank) {
+	n := len(p.Text)
+	for n > p.Prefix && p.Text[n-1] == octet.Star {
+		n--
 	}
-	b.addKey(pos, b.nextStar(pos, end), end, anchored, rank)
-}
-
-func (b *builder) addKey(pos, stop, end int, anchored bool, rank Rank) {
 	b.keys = append(b.keys, key{})
 	k := &b.keys[len(b.keys)-1] // filled in place: copying a literal stalls on its narrow stores
-	k.rank, k.anchored, k.next = rank, anchored, keyID(len(b.keys)-2)
-	k.pos, k.stop, k.end = int32(pos), int32(stop), int32(end)
-}
-
-// nextStar returns the offset of the first star in code[pos:end], or end.
-func (b *builder) nextStar(pos, end int) int {
-	return pos + star.Index(b.view()[pos:end])
+	k.rank, k.anchored, k.next = rank, p.Anchored && n == len(p.Text), keyID(len(b.keys)-2)
+	k.pos, k.stop, k.end = int32(pos), int32(pos+p.Prefix), int32(pos+n)
 }

@@ -1,6 +1,6 @@
 package compile
 
-// The tree is built from the top, as a radix sort would run: the keys of a state
+// The tree is built from the top, in the manner of a radix sort: the keys of a state
 // give up their common prefix as its label, and are dealt by their next byte
 // into the lists of its children. Nothing is compared twice or sorted, each state
 // is written once, in its final form, and a stack stands in for recursion.
@@ -8,8 +8,10 @@ package compile
 import (
 	"slices"
 
+	"github.com/robotsvm/robotsvm/internal/octet"
+	"github.com/robotsvm/robotsvm/internal/pattern"
+	"github.com/robotsvm/robotsvm/internal/program"
 	"github.com/robotsvm/robotsvm/internal/word"
-	"github.com/robotsvm/robotsvm/normalize"
 )
 
 // A task is a state still to be written.
@@ -38,7 +40,7 @@ func (b *builder) buildTree() int {
 func (b *builder) writeState(list keyID) (pc int) {
 	keys := b.keys
 	n := b.commonPrefix(list)
-	state := State(keys[list].pos) | State(n)<<labelLenShift
+	label := keys[list].pos
 
 	var (
 		on                  [256]byte
@@ -58,10 +60,10 @@ func (b *builder) writeState(list keyID) (pc int) {
 			on[byte(fanout)] = c                  // 255 values at most: a star is never one
 			fanout += int(uint32(k.next-1) >> 31) // one if the list was empty, without a branch
 		case k.pos < k.end:
-			for code[k.pos] == normalize.Star {
+			for code[k.pos] == octet.Star {
 				k.pos++
 			}
-			k.stop = int32(b.nextStar(int(k.pos), int(k.end)))
+			k.stop = k.pos + int32(pattern.NextStar(b.view()[k.pos:k.end]))
 			k.next, looping = looping, id
 		case k.anchored:
 			k.next, shut = shut, id
@@ -71,44 +73,44 @@ func (b *builder) writeState(list keyID) (pc int) {
 		id = next
 	}
 
-	var loop Loop
+	state := program.NewState(label, n, fanout)
+	var loop program.Loop
 	if looping != 0 {
 		loop = b.newLoop(looping)
 	}
 	if open != 0 {
-		state |= Accept
+		state |= program.Accept
 		b.writeAccept(open)
 	}
 	if shut != 0 {
-		state |= AcceptAtEnd
+		state |= program.AcceptAtEnd
 		b.writeAccept(shut)
 	}
 	if looping != 0 {
-		state |= HasLoop
+		state |= program.HasLoop
 		b.code = le.AppendUint64(b.code, uint64(loop))
 	}
 	pc = len(b.code)
-	state |= State(min(fanout, wide)) << fanoutShift
-	b.code = le.AppendUint64(b.code, uint64(state))[:pc+stateSize]
+	b.code = le.AppendUint64(b.code, uint64(state))[:pc+program.StateSize]
 	if fanout > 0 {
 		b.writeBranches(on[:fanout])
 	}
 	if looping != 0 {
-		b.tasks = append(b.tasks, task{looping, int32(pc - actionSize)})
+		b.tasks = append(b.tasks, task{looping, int32(pc - program.ActionSize)})
 	}
 	return pc
 }
 
 // isLeaf reports whether the list that k starts needs only one state. Most do.
-func (k *key) isLeaf() bool { return k.next == 0 && k.stop == k.end && k.end-k.pos <= maxLabel }
+func (k *key) isLeaf() bool { return k.next == 0 && k.stop == k.end && k.end-k.pos <= program.MaxLabel }
 
-// commonPrefix returns the number of literal bytes, up to maxLabel, with which
+// commonPrefix returns the number of literal bytes, up to a label's most, with which
 // all keys in list go on. It reads the keys a word at a time, side by side, and
 // so never more than a word past the answer.
 func (b *builder) commonPrefix(list keyID) int32 {
 	code, keys := b.view(), b.keys
 	first := &keys[list]
-	limit := min(first.stop-first.pos, maxLabel)
+	limit := min(first.stop-first.pos, program.MaxLabel)
 	for n := int32(0); n < limit && first.next != 0; n += word.Size {
 		want := word.Load(code, int(first.pos+n))
 		var diff uint64
@@ -126,13 +128,13 @@ func (b *builder) commonPrefix(list keyID) int32 {
 
 // writeAccept writes the best rank of the keys in list, which shadows the others.
 func (b *builder) writeAccept(list keyID) {
-	var best Rank
+	var best pattern.Rank
 	for id := list; id != 0; id = b.keys[id].next {
 		best = max(best, b.keys[id].rank)
 	}
 	for id := list; id != 0; id = b.keys[id].next {
 		if rank := b.keys[id].rank; rank != best {
-			b.shadows = append(b.shadows, shadow{rank, best})
+			b.shadows = append(b.shadows, program.Shadow{Rule: rank, By: best})
 		}
 	}
 	b.code = le.AppendUint64(b.code, uint64(best))
@@ -141,30 +143,30 @@ func (b *builder) writeAccept(list keyID) {
 // writeBranches writes the branches on the given bytes, and empties their lists in
 // byByte. Leaves are written at once, next to their parent; the rest become tasks.
 func (b *builder) writeBranches(on []byte) {
-	if len(on) <= maxNarrow {
+	if len(on) <= program.MaxNarrow {
 		b.code = le.AppendUint64(b.code, le.Uint64(on[:word.Size]))[:len(b.code)+len(on)]
 	} else {
 		b.writeTable(on)
 	}
 	link := len(b.code)
-	const leafSize = actionSize + stateSize
-	code := slices.Grow(b.code, len(on)*(targetSize+leafSize)+word.Size)[:link+len(on)*targetSize]
+	const leafSize = program.ActionSize + program.StateSize
+	code := slices.Grow(b.code, len(on)*(program.TargetSize+leafSize)+word.Size)[:link+len(on)*program.TargetSize]
 	for _, c := range on {
 		if k := &b.keys[b.byByte[c]]; k.isLeaf() {
-			action := Accept
+			action := program.Accept
 			if k.anchored {
-				action = AcceptAtEnd
+				action = program.AcceptAtEnd
 			}
 			leaf := code[len(code):][:2*word.Size]
 			le.PutUint64(leaf, uint64(k.rank))
-			le.PutUint64(leaf[actionSize:], uint64(State(k.pos)|State(k.end-k.pos)<<labelLenShift|action))
-			le.PutUint32(code[link:], uint32(len(code)+actionSize))
+			le.PutUint64(leaf[program.ActionSize:], uint64(program.NewState(k.pos, k.end-k.pos, 0)|action))
+			le.PutUint32(code[link:], uint32(len(code)+program.ActionSize))
 			code = code[:len(code)+leafSize]
 		} else {
 			b.tasks = append(b.tasks, task{b.byByte[c], int32(link)})
 		}
 		b.byByte[c] = 0
-		link += targetSize
+		link += program.TargetSize
 	}
 	b.code = code
 }

@@ -69,14 +69,17 @@ type Cache struct {
 type entry struct {
 	expires time.Duration  // by Cache.clock
 	rules   robotsvm.Rules // what Result.Rules points to: here, it costs no second cache miss
+	size    int            // of rules, when the entry was stored
 	Result
 	failures int           // in a row
 	pace     *rate.Limiter // nil if there is no pacing
 }
 
+func (e *entry) setRules(r *robotsvm.Rules) { e.rules, e.Rules, e.size = *r, &e.rules, r.Size() }
+
 // entryOverhead is the memory of an entry beyond its key and rules, as
 // BenchmarkMillionOrigins measures it.
-const entryOverhead = 240
+const entryOverhead = 248
 
 // New returns an empty Cache.
 func New(config Config) (*Cache, error) {
@@ -97,7 +100,7 @@ func New(config Config) (*Cache, error) {
 	counts := stats.NewCounter()
 	entries, err := otter.New(&otter.Options[string, *entry]{
 		MaximumWeight: cmp.Or(config.MaxBytes, 256<<20),
-		Weigher:       func(key string, e *entry) uint32 { return uint32(entryOverhead + len(key) + e.Rules.Size()) },
+		Weigher:       func(key string, e *entry) uint32 { return uint32(entryOverhead + len(key) + e.size) },
 		OnAtomicDeletion: func(e otter.DeletionEvent[string, *entry]) {
 			if e.WasEvicted() {
 				counts.RecordEviction(1)
@@ -122,7 +125,12 @@ func New(config Config) (*Cache, error) {
 // either the URL is not allowed.
 func (c *Cache) Allowed(ctx context.Context, url string) (bool, error) {
 	e, target, err := c.lookup(ctx, url)
-	return err == nil && e.rules.Allowed(target), err
+	if err != nil {
+		return false, err
+	}
+	allowed := e.rules.Allowed(target)
+	c.reweigh(url, e)
+	return allowed, nil
 }
 
 // Decide is Allowed with the grounds for the verdict.
@@ -133,7 +141,9 @@ func (c *Cache) Decide(ctx context.Context, url string) (robotsvm.Decision, erro
 	} else if err != nil {
 		return robotsvm.Decision{Reason: robotsvm.ReasonUnreachable}, err
 	}
-	return e.rules.Decide(target), nil
+	d := e.rules.Decide(target)
+	c.reweigh(url, e)
+	return d, nil
 }
 
 // Get returns the rules for the origin of url, as Allowed finds them.
@@ -142,6 +152,7 @@ func (c *Cache) Get(ctx context.Context, url string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	c.reweigh(url, e) // after the matches of earlier callers
 	return e.Result, nil
 }
 
@@ -175,6 +186,23 @@ func (c *Cache) lookup(ctx context.Context, url string) (e *entry, target string
 func (c *Cache) fresh(key string) (*entry, bool) {
 	e, ok := c.entries.GetIfPresent(key)
 	return e, ok && c.clock.before(e.expires)
+}
+
+// reweigh keeps MaxBytes true if a hard match has made the rules of e, the entry
+// for url, grow. That happens at most once.
+func (c *Cache) reweigh(url string, e *entry) {
+	if e.rules.Size() == e.size {
+		return
+	}
+	grown := *e
+	grown.setRules(&e.rules)
+	key, _ := origin.Key(url) // it has an entry
+	c.entries.ComputeIfPresent(key, func(current *entry) (*entry, otter.ComputeOp) {
+		if current != e {
+			return current, otter.CancelOp
+		}
+		return &grown, otter.WriteOp
+	})
 }
 
 var keyBuffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -218,7 +246,7 @@ func (c *Cache) refresh(key string) (_ *entry, err error) {
 	if e.Result, err = c.config.Interpret(o, e.Result); err != nil {
 		return nil, err
 	}
-	e.rules, e.Rules = *e.Rules, &e.rules
+	e.setRules(e.Rules)
 	if c.config.OnFetch != nil {
 		c.config.OnFetch(key, o)
 	}

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/bench/workload"
 	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
 
@@ -118,6 +120,30 @@ func TestBytesAreBounded(t *testing.T) {
 	}
 	if s := cache.Stats(); s.Bytes > 100_000 || s.Origins < 10 || s.Origins >= 20 || s.Evictions != uint64(200-s.Origins) {
 		t.Errorf("got %+v", s)
+	}
+}
+
+// TestGrownRulesAreCounted asks in each way about a file that grows at its first hard match.
+func TestGrownRulesAreCounted(t *testing.T) {
+	c := workload.CommonLetters.Build(40_000, 100)
+	url := "https://H" + c.Path
+	for name, ask := range map[string]func(*Cache){
+		"Allowed":   func(cache *Cache) { cache.Allowed(t.Context(), url) },
+		"Decide":    func(cache *Cache) { cache.Decide(t.Context(), url) },
+		"Transport": func(cache *Cache) { cache.Transport(&fakeSite{}).RoundTrip(httptest.NewRequest("GET", url, nil)) },
+		"Get": func(cache *Cache) {
+			result, _ := cache.Get(t.Context(), url)
+			result.Rules.Allowed(url)
+			cache.Get(t.Context(), url)
+		},
+	} {
+		cache := newCache(t, Config{Transport: &fakeSite{status: 200, body: string(c.Robots)}})
+		result, _ := cache.Get(t.Context(), url)
+		size, before := result.Rules.Size(), cache.Stats()
+		ask(cache)
+		if growth, after := result.Rules.Size()-size, cache.Stats(); growth == 0 || after.Bytes != before.Bytes+uint64(growth) || after.Fetches != 1 || after.Evictions != 0 {
+			t.Errorf("%s: the rules grew by %d bytes, and the cache went from %+v to %+v", name, growth, before, after)
+		}
 	}
 }
 

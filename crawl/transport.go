@@ -58,7 +58,9 @@ func (t *transport) admit(req *http.Request) error {
 	if strings.HasPrefix(target, "//") {
 		target = site + target // or the Google dialect would take it for a host
 	}
-	if d := e.rules.Decide(target); !d.Allowed {
+	d := e.rules.Decide(target)
+	t.cache.reweigh(site, e)
+	if !d.Allowed {
 		return &DisallowedError{req.URL.Redacted(), d}
 	}
 	if e.pace != nil {

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/compile"
 	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
 
@@ -75,8 +74,8 @@ func FuzzRules(f *testing.F) {
 		rs := s.ruleSet(400)
 		lines, paths := rs.lines(), []string{rs.path(), rs.path(), rs.path(), "https://h" + rs.path()}
 		switch s.rest.IntN(200) { // rare, and not for coverage to choose: these take a hundred times as long
-		case 1: // the automaton is kept, and offsets pass 16 bits
-			lines = slices.Insert(lines, s.below(len(lines)), strings.Repeat("Allow: /!*"+strings.Repeat("z", 8000)+"\n", compile.MaxWorkPerMatch/8000+3))
+		case 1: // the automaton is built ahead, and offsets pass 16 bits
+			lines = slices.Insert(lines, s.below(len(lines)), strings.Repeat("Allow: /!*"+strings.Repeat("z", 8000)+"\n", 9))
 		case 2: // so do line numbers
 			lines = slices.Insert(lines, s.below(len(lines)), strings.Repeat("\n", 1<<16))
 		case 3: // and specificity

@@ -70,8 +70,9 @@ func (s *source) text(n int, pieces []string) string {
 // Alphabets are small, so that rules overlap.
 var alphabets = [][]string{
 	{"a", "b", "/"},
-	{"a", "a", "a", "a", "b"}, // periodic: uses up the filter's fuel
+	{"a", "a", "a", "a", "b"}, // periodic: uses up the search's fuel
 	{"a", "/", "%2F", "%2f", "%61", "%", "2F", "\xAF", "%AF", "é", "%C3", "%A9", "%2A", "$", "%24", "%23", "%25", "?"},
+	{"%", "C", "3", "9", "%C3", "%A9", "%c3", "é", "a"},             // escapes that Google's stars can cut
 	strings.Split("abcdefghijklmnopqrstuvwxyz-./?=&!~\x01\xff", ""), // wide states
 	{"/", "a", "/index.html", "robots.txt", "%72", "obots.txt"},
 }
@@ -84,7 +85,7 @@ type ruleSet struct {
 }
 
 // ruleSet draws a size as well as contents. The larger ones reach the sieve, the
-// pooled list of loops, the end of the filters, and the automaton, built or kept.
+// pooled list of loops, the end of the gates, and the automaton.
 func (s *source) ruleSet(maxRules int) *ruleSet {
 	rs := &ruleSet{source: s, alphabet: pick(s, alphabets...)}
 	rules := min(maxRules, pick(s, 2, 3, 4, 6, 8, 12, 24, 40, 80, 400))

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
@@ -23,46 +24,42 @@ func (l *linter) compareDialects(a *audience, standard, google *robotsvm.Rules) 
 			l.tryWitness(a, url, standard.Decide(url), google.Decide(url))
 		}
 	}
+	anyPath := outline{literals: []string{"/"}}
 	for _, r := range a.rules {
 		if l.outOfTime() {
 			return
 		}
-		try(matchBoth(r, &rule{runs: []string{"/"}}))
-		if dir, _, ok := strings.Cut(r.runs[0], "/index.htm"); ok && r.Kind == syntax.Allow {
-			try(dir + "/")
+		try(matchBoth(r.outline, anyPath))
+		if r.directory != nil {
+			try(matchBoth(*r.directory, anyPath))
 		}
 	}
 
 	// Only a rule that is longer for Google than it is specific can overtake another.
-	bySpecificity := slices.SortedStableFunc(slices.Values(a.rules), func(x, y *rule) int { return x.specificity - y.specificity })
+	bySpecificity := slices.SortedStableFunc(slices.Values(a.rules), func(x, y *rule) int { return x.standard.Specificity() - y.standard.Specificity() })
 	for _, r := range a.rules {
-		from := sort.Search(len(bySpecificity), func(i int) bool { return bySpecificity[i].specificity >= r.specificity })
+		from := sort.Search(len(bySpecificity), func(i int) bool { return bySpecificity[i].standard.Specificity() >= r.standard.Specificity() })
 		for i, other := range bySpecificity[from:] {
-			if r.differs || r.googleRank == r.specificity || other.specificity > r.googleRank {
+			if r.differs || r.google.Specificity() == r.standard.Specificity() || other.standard.Specificity() > r.google.Specificity() {
 				break
 			}
-			overtakes := other.Kind != r.Kind && other.beats(other.specificity, r.specificity) && r.beats(r.googleRank, other.googleRank)
+			overtakes := other.Kind != r.Kind && other.standard > r.standard && r.google > other.google
 			if (overtakes || i%1024 == 0) && l.outOfTime() {
 				return
 			}
 			if overtakes {
-				try(matchBoth(r, other))
+				try(matchBoth(r.outline, other.outline))
 			}
 		}
 	}
 }
 
-// beats reports whether r, at one rank, beats a rule of the other kind at another.
-func (r *rule) beats(own, other int) bool {
-	return own > other || own == other && r.Kind == syntax.Allow
-}
-
-// matchBoth returns a path that probably matches both rules, or "".
-func matchBoth(a, b *rule) string {
+// matchBoth returns a path that probably matches both patterns, or "".
+func matchBoth(a, b outline) string {
 	if a.anchored {
 		a, b = b, a
 	}
-	short, long := a.runs[0], b.runs[0]
+	short, long := a.literals[0], b.literals[0]
 	if len(short) > len(long) {
 		short, long = long, short
 	}
@@ -71,13 +68,13 @@ func matchBoth(a, b *rule) string {
 	}
 	var path strings.Builder
 	path.WriteString(long)
-	for _, r := range []*rule{a, b} {
-		for i, run := range r.runs[1:] {
+	for _, r := range []outline{a, b} {
+		for i, literal := range r.literals[1:] {
 			// A star stands for something, or the path would look like no real one.
-			if run != "" && (i > 0 || strings.HasSuffix(path.String(), "/") || path.Len() == 0 && run[0] != '/') {
+			if literal != "" && (i > 0 || strings.HasSuffix(path.String(), "/") || path.Len() == 0 && literal[0] != '/') {
 				path.WriteByte('x')
 			}
-			path.WriteString(run)
+			path.WriteString(literal)
 		}
 	}
 	return "/" + strings.TrimPrefix(path.String(), "/")
@@ -90,7 +87,7 @@ func (l *linter) tryWitness(a *audience, url string, standard, google robotsvm.D
 	}
 	// Blame the rule that wins for Google, unless the other is one that Google does not match.
 	r, ours := a.ruleAt(google.Line), a.ruleAt(standard.Line)
-	if r == nil || ours != nil && ours.beats(ours.googleRank, google.Specificity) {
+	if r == nil || ours != nil && ours.google > pattern.NewRank(google.Specificity, google.Allowed, google.Line) {
 		r = ours
 	}
 	if r == nil || r.differs || ours != nil && ours.differs {

@@ -79,11 +79,11 @@ func (l *linter) readGroups() (groups []*group) {
 		if at.Group == 0 {
 			continue
 		}
-		if g := groups[at.Group-1]; r.Kind.IsRule() && syntax.Standard.Obeys(r.Value()) {
+		if g := groups[at.Group-1]; r.Kind.IsRule() && syntax.Obeys(syntax.Standard, r.Value()) {
 			g.rules = append(g.rules, newRule(r))
 		} else if r.Kind == syntax.Disallow && r.Value() == "" {
 			g.allowsAll = true
-		} else if name := syntax.Standard.Agent(r.Value()); r.Kind == syntax.UserAgent && name != "" {
+		} else if name := syntax.Agent(syntax.Standard, r.Value()); r.Kind == syntax.UserAgent && name != "" {
 			g.agents = append(g.agents, agent{name, keyOf(&r), at.Block})
 		}
 	}
@@ -151,7 +151,7 @@ func (l *linter) checkLostRules(a *audience, rules *robotsvm.Rules, blocked []*r
 			return
 		}
 		// To name a crawler when all others are shut out is to let it in.
-		if d := rules.Decide(s.samples(r)[0]); d.Allowed && r.specificity > max(1, d.Specificity) && d.Reason != robotsvm.ReasonRobotsTxt {
+		if d := rules.Decide(s.samples(r.outline)[0]); d.Allowed && r.standard.Specificity() > max(1, d.Specificity) && d.Reason != robotsvm.ReasonRobotsTxt {
 			l.report(a.at, "lost-wildcard-rules", "repeat here the ones that should bind it",
 				"%.40q follows only its own groups, so it may fetch what the * rules disallow, such as %.60q on line %d", a.name, r.Text, r.Line)
 			return

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/syntax"
-	"github.com/robotsvm/robotsvm/normalize"
+	"github.com/robotsvm/robotsvm/internal/uri"
 )
 
 // crawlerLimit is what RFC 9309 section 2.5 requires crawlers to read.
@@ -101,7 +102,7 @@ var (
 
 func (l *linter) checkAgent(r *syntax.Record) {
 	value := r.Value()
-	name := syntax.Standard.Agent(value)
+	name := syntax.Agent(syntax.Standard, value)
 	switch rest := value[len(name):]; {
 	case rest == "" && name != "":
 	case nameList.MatchString(value):
@@ -132,28 +133,26 @@ func (l *linter) countCutNames() {
 var secondPath = regexp.MustCompile(`[ \t,;][ \t]*(/[^ \t]|(?i:(dis)?allow:))`)
 
 func (l *linter) checkPattern(r *syntax.Record) {
-	pattern := r.Value()
-	if pattern == "" {
-		return
-	}
-	if !syntax.Standard.Obeys(pattern) {
-		if _, authority, _ := normalize.Split(pattern); authority != "" {
-			l.report(inValue(r, 0), "url-as-rule", fmt.Sprintf("write the path alone: %.80q", normalize.Tail(pattern)), "a rule holds a path, so this URL matches nothing")
+	value := r.Value()
+	faults := pattern.Check(value, syntax.Standard)
+	if faults.Ignored {
+		if faults.IsURL {
+			l.report(inValue(r, 0), "url-as-rule", fmt.Sprintf("write the path alone: %.80q", uri.Tail(value)), "a rule holds a path, so this URL matches nothing")
 		} else {
-			first, _ := utf8.DecodeRuneInString(pattern)
+			first, _ := utf8.DecodeRuneInString(value)
 			l.report(inValue(r, 0), "no-leading-slash", "start it with / or /*", "the path starts with %+q, so it matches nothing", first)
 		}
 		return
 	}
-	if strings.ContainsAny(pattern, " \t,") {
-		if at := secondPath.FindStringIndex(pattern); at != nil && (pattern[at[0]] != ',' || pattern[at[0]-1] == '/' || at[1]-at[0] > 3) {
+	if strings.ContainsAny(value, " \t,") {
+		if at := secondPath.FindStringIndex(value); at != nil && (value[at[0]] != ',' || value[at[0]-1] == '/' || at[1]-at[0] > 3) {
 			l.report(inValue(r, at[0]), "several-paths", "give each path its own line", "this is read as one path, separator and all")
 		}
 	}
-	if i := strings.IndexByte(pattern[:len(pattern)-1], '$'); i >= 0 {
+	if i := faults.InnerDollar; i >= 0 {
 		l.report(inValue(r, i), "inner-dollar", "move it to the end, or write %24 for a dollar sign", "$ ends the URL only as the last character; here it is a dollar sign")
 	}
-	if i := normalize.BadEscape(pattern); i >= 0 {
+	if i := faults.BadEscape; i >= 0 {
 		l.report(inValue(r, i), "bad-escape", "complete the escape, or write %25 for a percent sign", "%% without two hex digits matches only a percent sign")
 	}
 }

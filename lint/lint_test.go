@@ -67,6 +67,13 @@ var cases = map[string]string{
 	all + "Allow: /*/a\nDisallow: */a":                                     "",
 	"User-agent: a\nUser-agent: b\nDisallow: /x\nUser-agent: a\nAllow: /x": "",
 
+	// Names are the same in any letter case.
+	"User-agent: Bot\nCrawl-delay: 5\nUser-agent: bOT\nDisallow: /":                      "",
+	"User-agent: Bot\nDisallow: /a\nUser-agent: bOT\nAllow: /a":                          "2:1 w never-wins",
+	"User-agent: Bot\nDisallow: /a\nUser-agent: bOT\nAllow: /b\n" + all + "Disallow: /c": "1:1 a lost-wildcard-rules",
+	"User-agent: eXAMPLEbOT\nDisallow:\n" + all + "Disallow: /a\nAllow: /a":              "4:1 w never-wins",
+
+	all + "Disallow: /\nAllow: /*/a/index.html$":            "3:1 w google-differs",
 	all + "Allow: /\nDisallow: /*":                          "3:1 w google-differs, 3:1 w never-wins",
 	all + "Disallow: /a b":                                  "2:1 w google-differs",
 	all + "Disallow: /\nAllow: /a/index.html":               "3:1 w google-differs",

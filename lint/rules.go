@@ -10,32 +10,49 @@ import (
 	"strings"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/internal/octet"
+	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/syntax"
-	"github.com/robotsvm/robotsvm/normalize"
 )
 
 type rule struct {
 	syntax.Record
-	runs        []string // the literal text around the stars, spelt as in a URL
-	anchored    bool
-	specificity int
-	googleRank  int // its specificity in the google dialect
+	outline
+	standard, google pattern.Rank
+	directory        *outline // that it also allows in the google dialect
 
 	wins     bool  // for some audience
 	beatenBy *rule // for the last one for which it does not
 	differs  bool  // it is in a google-differs finding
 }
 
+func newRule(record syntax.Record) *rule {
+	var standard, google pattern.Pattern
+	standard.Parse(nil, record.Value(), syntax.Standard)
+	google.Parse(nil, record.Value(), syntax.Google)
+	allow := record.Kind == syntax.Allow
+	r := &rule{
+		Record: record, outline: *newOutline(google),
+		standard: pattern.NewRank(standard.Specificity, allow, record.Line),
+		google:   pattern.NewRank(google.Specificity, allow, record.Line),
+	}
+	if dir, ok := google.Directory(); ok && allow {
+		r.directory = newOutline(dir)
+	}
+	return r
+}
+
+// An outline is a pattern from which to make URLs.
+type outline struct {
+	literals []string // the text around the stars, spelt as in a URL
+	anchored bool
+}
+
 var escapeBlanks = strings.NewReplacer(" ", "%20", "\t", "%09")
 
-func newRule(record syntax.Record) *rule {
-	r := &rule{Record: record}
-	pattern := string(normalize.AppendGooglePattern(nil, record.Value()))
-	r.googleRank = len(pattern)
-	pattern, r.anchored = strings.CutSuffix(pattern, "$")
-	_, r.specificity = normalize.AppendPattern(nil, pattern)
-	r.runs = strings.Split(escapeBlanks.Replace(pattern), "*")
-	return r
+// newOutline takes a pattern of the google dialect, whose text keeps its escapes.
+func newOutline(p pattern.Pattern) *outline {
+	return &outline{strings.Split(escapeBlanks.Replace(p.Text), string(octet.Star)), p.Anchored}
 }
 
 // A sampler is the escape of an octet that no pattern holds, or "" if there is none.
@@ -43,11 +60,11 @@ type sampler string
 
 func newSampler(groups []*group) sampler {
 	var used [256]bool
-	var normal []byte
+	var p pattern.Pattern
 	for _, g := range groups {
 		for _, r := range g.rules {
-			normal, _ = normalize.AppendPattern(normal[:0], r.Value())
-			for _, c := range normal {
+			p.Parse(nil, r.Value(), syntax.Standard)
+			for _, c := range []byte(p.Text) {
 				used[c] = true
 			}
 		}
@@ -61,12 +78,12 @@ func newSampler(groups []*group) sampler {
 // samples returns paths that r matches, with the unused octet for each star and
 // for an open end. Only a star or an open end can match that octet, so a rule
 // which matches a sample matches every path that the sample stands for.
-func (s sampler) samples(r *rule) []string {
-	path := strings.Join(r.runs, string(s))
+func (s sampler) samples(r outline) []string {
+	path := strings.Join(r.literals, string(s))
 	if !r.anchored {
 		path += string(s)
 	}
-	if r.runs[0] != "" {
+	if r.literals[0] != "" {
 		return []string{path}
 	}
 	// A leading star takes in the path's first slash, or else is empty.
@@ -94,7 +111,7 @@ func (l *linter) findWinners(a *audience, rules *robotsvm.Rules, s sampler) {
 		if r.wins || l.outOfTime() {
 			continue
 		}
-		for _, path := range s.samples(r) {
+		for _, path := range s.samples(r.outline) {
 			r.beatenBy = a.ruleAt(rules.Decide(path).Line)
 			r.wins = r.wins || r.beatenBy == r || r.beatenBy == nil || s == ""
 		}

@@ -6,8 +6,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/robotsvm/robotsvm/internal/octet"
+	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/syntax"
-	"github.com/robotsvm/robotsvm/normalize"
+	"github.com/robotsvm/robotsvm/internal/uri"
 )
 
 // A report takes a fault at a byte offset in a value.
@@ -72,40 +74,39 @@ func agentFaults(agent string, bad report) {
 	}
 }
 
-func patternFaults(pattern string, bad report) {
-	if pattern == "" {
-		return
-	}
-	if !syntax.Exact.Obeys(pattern) {
+func patternFaults(value string, bad report) {
+	faults := pattern.Check(value, syntax.Exact)
+	if faults.Ignored {
 		mend := "put / before it"
-		if _, authority, _ := normalize.Split(pattern); authority != "" {
+		if faults.IsURL {
 			mend = "leave out the scheme and host"
 		}
 		bad(0, "the path does not start with /", mend)
 	}
-	if i := strings.IndexByte(pattern[:len(pattern)-1], '$'); i >= 0 {
-		bad(i, "$ may only come last", "write %24 for a dollar sign")
+	if faults.InnerDollar >= 0 {
+		bad(faults.InnerDollar, "$ may only come last", "write %24 for a dollar sign")
 	}
-	spellingFaults(pattern, bad)
+	spellingFaults(value, faults.BadEscape, bad)
 }
 
 func sitemapFaults(url string, bad report) {
 	if !syntax.IsSitemapURL(url) {
 		bad(0, "the Sitemap is not an absolute http or https URL", "write it in full, such as https://example.com/sitemap.xml")
 	}
-	spellingFaults(url, bad)
+	spellingFaults(url, octet.BadEscape(url), bad)
 }
 
 func urlFaults(url string, bad report) {
-	if normalize.Tail(url) == "" {
+	if uri.Tail(url) == "" {
 		bad(0, "this is neither an absolute URL nor a path", "start it with https:// or with /")
 	}
-	spellingFaults(url, bad)
+	spellingFaults(url, octet.BadEscape(url), bad)
 }
 
-func spellingFaults(value string, bad report) {
-	if i := normalize.BadEscape(value); i >= 0 {
-		bad(i, "% is not followed by two hex digits", "write %25 for a percent sign")
+// spellingFaults takes the offset of the first bad escape in value, or -1.
+func spellingFaults(value string, badEscape int, bad report) {
+	if badEscape >= 0 {
+		bad(badEscape, "% is not followed by two hex digits", "write %25 for a percent sign")
 	}
 	if i := strings.IndexFunc(value, unicode.IsSpace); i >= 0 {
 		bad(i, "white space inside the value", "write %20 for a space, and give each value its own line")

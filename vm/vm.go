@@ -1,144 +1,133 @@
-// Package vm runs a compiled program over a path and finds the best rule.
+// Package vm matches a compiled robots.txt program against a URL, and finds the
+// rule that decides.
 //
-// One thread walks the tree from the start of the path (walk.go). Each loop that it
-// passes stays live to the end, and only the first entry into a loop matters. The
-// path is then read once, front to back, in one of two ways:
-//
-//   - filter.go: a filter finds the few positions where a run may start, and a
-//     thread walks from each. This is the fast way, but hostile input can make it
-//     quadratic, so it has fuel in proportion to the path.
-//   - automaton.go: if the fuel runs out, an Aho-Corasick automaton finds all
-//     runs at once.
+// One thread walks the program's tree from the start of the path. Each loop ('*')
+// that it passes stays live to the end, and only the first entry into a loop
+// matters. The path is then read once, front to back, for the runs: the literal
+// text that follows the live loops.
 //
 // For a path of n bytes and a program of m, a match takes O(m + n·(log m + √m/64))
 // at worst; bench's BenchmarkHostile shows it. Without hostile input it hardly
-// depends on m. Matching allocates nothing: what does not fit the stack is pooled.
+// depends on m. An ordinary match on up to 2 KiB allocates nothing, and a hard one
+// uses memory that is pooled or that the program keeps.
 package vm
 
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/robotsvm/robotsvm/compile"
+	"github.com/robotsvm/robotsvm/internal/pattern"
+	"github.com/robotsvm/robotsvm/internal/program"
+	"github.com/robotsvm/robotsvm/internal/uri"
+	"github.com/robotsvm/robotsvm/internal/word"
+	"github.com/robotsvm/robotsvm/normalize"
 )
 
-// Run returns the rank of the best rule of p that matches path, or 0. The path
-// must be in normal form.
-func Run(p *compile.Program, path string) compile.Rank {
-	if p.Start == 0 {
-		return 0
-	}
-	if isLong(p, path) {
-		return runLong(p, path)
-	}
-	var live [shortLoops]thread
-	return run(p, path, live[:0])
-}
+// Match returns the verdict of p on target, which is an absolute URL or a path
+// that starts with '/', as it is written. A nil program allows nothing.
+func Match(p *compile.Program, target string) Verdict { return execute(p, target, nil) }
 
-// The room for live loops on the stack comes in two sizes, because it must be
-// cleared, and because running out of it wastes the work so far.
-const (
-	shortLoops = 8
-	longLoops  = 64
-	longPath   = 4 * blockSize
-)
-
-func isLong(p *compile.Program, path string) bool { return len(path) > longPath && p.Work > 0 }
-
-//go:noinline
-func runLong(p *compile.Program, path string) compile.Rank {
-	var live [longLoops]thread
-	return run(p, path, live[:0])
-}
-
-func run(p *compile.Program, path string, live []thread) compile.Rank {
-	var m machine // not a literal, which the compiler builds elsewhere and copies
-	m.code, m.path, m.live = p.Code, path, live
-	m.walk(int(p.Start), 0)
-	if len(m.live) == 0 || m.filter(fuelPerMatch, false) {
-		return m.best
-	}
-	return runLarge(p, path, nil)
-}
-
-// Try is Run for a path that starts with '/' but may not be in normal form, and
-// may still have its fragment. It reads no more of the path than p needs. If it
-// meets a '%' or a '#' there, or the match is a hard one, ok is false and the
-// caller must normalize the path and call Run.
-func Try(p *compile.Program, path string) (best compile.Rank, ok bool) {
-	if p.Start == 0 || p.Escapes || isLong(p, path) {
-		return 0, p.Start == 0
-	}
-	var m machine
-	var live [shortLoops]thread
-	m.code, m.path, m.live = p.Code, path, live[:0]
-	if head := &p.Head; head.Settles(path) {
-		m.best = head.Best
-		for i, loop := range &head.Loops {
-			if loop != 0 {
-				m.enter(loop, i)
-			}
-		}
-	} else if stop := m.walk(int(p.Start), 0); stop < len(path) && (path[stop] == '%' || path[stop] == '#') {
-		return 0, false // no label holds either byte, so the first of them stops the walk
-	}
-	ok = len(m.live) == 0 || m.filter(fuelPerMatch, true)
-	return m.best, ok
-}
-
-// All returns the ranks of all rules of p that match path, best first. The path
-// must be in normal form.
-func All(p *compile.Program, path string) []compile.Rank {
-	if p.Start == 0 {
+// MatchAll returns every rule of p that matches target, the winner first and the
+// rest by rank. No rule matches an invalid target, or /robots.txt where that is
+// always allowed.
+func MatchAll(p *compile.Program, target string) []Rule {
+	if p == nil {
 		return nil
 	}
-	var all []compile.Rank
-	runLarge(p, path, &all)
-	slices.Sort(all)
-	all = slices.Compact(all)
-	accepted := all
-	for rule, by := range p.Shadowed() {
-		if _, ok := slices.BinarySearch(accepted, by); ok {
-			all = append(all, rule)
+	// The earlier strategies keep only the best rule.
+	late := *p
+	l := program.Open(&late)
+	l.Route.First = max(l.Route.First, program.SearchOnStack)
+	var ranks []pattern.Rank
+	execute(&late, target, &ranks)
+
+	slices.Sort(ranks)
+	accepted := slices.Compact(ranks)
+	ranks = accepted
+	for s := range l.Shadows() {
+		if _, ok := slices.BinarySearch(accepted, s.By); ok {
+			ranks = append(ranks, s.Rule)
 		}
 	}
-	slices.SortFunc(all, func(a, b compile.Rank) int { return cmp.Compare(b, a) })
-	return all
+	slices.SortFunc(ranks, func(a, b pattern.Rank) int { return cmp.Compare(b, a) })
+
+	var rules []Rule
+	listed := make(map[int]bool) // in the google dialect a line can stand for two patterns
+	for _, rank := range ranks {
+		if line, specificity, text := l.Code.Rule(rank); !listed[line] {
+			listed[line] = true
+			rules = append(rules, Rule{rank.IsAllow(), line, specificity, text})
+		}
+	}
+	return rules
 }
 
-// scratch is the memory of a match that outgrew the stack. It serves any program.
-type scratch struct {
-	live    []thread
-	builder compile.AutomatonBuilder
-	waiting waiting
+// execute is the one path of every match, and the only place that chooses a
+// strategy. It tries them from the fastest, and each says why it stopped. If all
+// is not nil, it gets each rule that an action accepts, perhaps more than once.
+func execute(prog *compile.Program, target string, all *[]pattern.Rank) Verdict {
+	if prog == nil {
+		return Verdict{}
+	}
+	p := program.Open(prog)
+	best, stop := pattern.NoRule, notStarted
+
+	// Most targets are settled before any byte that needs normalizing is reached.
+	if tail := uri.Tail(target); isOrdinary(tail) && p.Dialect != normalize.Google {
+		if p.Route.Allows(program.ByHead) && p.Head.Decides(tail) {
+			return newVerdict(p, p.Head.Best)
+		}
+		if p.Route.Allows(program.SearchAsWritten) && !p.Escapes {
+			j := job{asWritten: true, settled: p.Route.Allows(program.ByHead) && p.Head.Settles(tail)}
+			if best, stop = searchOnStack(p, tail, j); stop == finished {
+				return newVerdict(p, best)
+			}
+		}
+		target = tail
+	}
+
+	path, normal := "", false
+	if stop != atEscape {
+		path, normal = normalize.Tail(target, p.Dialect)
+	}
+	if !normal && len(target) <= shortTarget {
+		path = word.String(normalize.AppendPath(make([]byte, 0, 2*shortTarget+1), target, p.Dialect))
+	} else if !normal {
+		path = word.String(normalize.AppendPath(make([]byte, 0, 2*longTarget+1), target, p.Dialect))
+	}
+	switch {
+	case path == "":
+		return newVerdict(p, pattern.Invalid)
+	case path == robotsTxt && p.Dialect != normalize.Google:
+		return newVerdict(p, pattern.RobotsTxt)
+	case p.Start == 0:
+		return newVerdict(p, p.Head.Best)
+	}
+
+	if stop <= atEscape && p.Route.Allows(program.SearchOnStack) {
+		best, stop = searchOnStack(p, path, job{all: all})
+	}
+	if stop <= outOfRoom && p.Route.Allows(program.SearchInPool) {
+		best, stop = searchInPool(p, path, job{all: all})
+	}
+	if stop != finished {
+		best = byAutomaton(p, path, job{all: all})
+	}
+	return newVerdict(p, best)
 }
 
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
+// Buffers on the stack come in two sizes because each must be cleared.
+const (
+	shortTarget = 191
+	longTarget  = 2048
+)
 
-// runLarge is Run with room for any number of loops. It adds each rule that
-// matches to all, if that is not nil, perhaps more than once.
-func runLarge(p *compile.Program, path string, all *[]compile.Rank) compile.Rank {
-	s := scratches.Get().(*scratch)
-	defer scratches.Put(s)
-	// The first walk enters at most one loop at each position.
-	s.live = slices.Grow(s.live[:0], max(maxFilterLoops, min(len(path), int(p.Work))+1))
-	m := machine{code: p.Code, path: path, live: s.live, all: all}
-	m.walk(int(p.Start), 0)
-	entered := len(m.live)
+const robotsTxt = "/robots.txt"
 
-	// Spend on the filter about as much as the automaton would cost.
-	fuel := fuelPerMatch
-	a := p.Automaton
-	if a == nil {
-		fuel += int(p.Work)
-	}
-	if entered == 0 || entered <= maxFilterLoops && m.filter(fuel, false) {
-		return m.best
-	}
-	if a == nil {
-		a = s.builder.Build(p)
-	}
-	s.waiting.run(&m, a, m.live[:entered])
-	return m.best
+// isOrdinary reports whether tail starts as a path in normal form does, and is no
+// spelling of /robots.txt. It is false for few other tails.
+func isOrdinary(tail string) bool {
+	return tail != "" && tail[0] == '/' &&
+		(len(tail) <= 2 || tail[1] != '%' && (tail[1] != 'r' || tail[2] != 'o' && tail[2] != '%'))
 }

@@ -1,80 +1,114 @@
 package vm
 
 import (
-	"bytes"
-	"slices"
 	"strings"
 	"testing"
 
+	"github.com/robotsvm/robotsvm/bench/workload"
 	"github.com/robotsvm/robotsvm/compile"
-	"github.com/robotsvm/robotsvm/internal/syntax"
+	"github.com/robotsvm/robotsvm/internal/pattern"
+	"github.com/robotsvm/robotsvm/internal/program"
 	"github.com/robotsvm/robotsvm/normalize"
 )
 
-func mustCompile(patterns string) *compile.Program {
-	text := "User-agent: *" + strings.ReplaceAll("\n"+patterns, "\n", "\nAllow: /")
-	var s syntax.Selection
-	s.Reset(syntax.Standard, "a", nil)
-	s.Read(text)
-	p := compile.Compile(text, s.Rules, syntax.Standard)
-	return &p
+func mustCompile(t *testing.T, rules string, d normalize.Dialect) compile.Program {
+	t.Helper()
+	p, err := compile.Compile([]byte("User-agent: *\n"+rules), d, "a")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
 }
 
-// FuzzStrategies runs the filter, with fuel to spare, and the automaton on the
-// same input: a path and then patterns, over a small alphabet.
-func FuzzStrategies(f *testing.F) {
-	f.Add([]byte("\x00\x01\x00\x05\x00\x01\x07\x02\x00\x01\x04\x07\x02\x00\x02\x06\x07\x03\x01\x02\x00"))
-	pieces := []string{"a", "b", "*", "*", "$", "%2F", "\xAF", "\n"}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		var text strings.Builder
-		for _, c := range data {
-			text.WriteString(pieces[c%8])
-		}
-		tail, patterns, _ := strings.Cut(text.String(), "\n")
-		p, path := mustCompile(patterns), string(normalize.AppendPath(nil, "/"+strings.ReplaceAll(tail, "*", "a")))
-
-		var found [2][]compile.Rank
-		for i := range found {
-			m := machine{code: p.Code, path: path, live: make([]thread, 0, len(data)+1), all: &found[i]}
-			m.walk(int(p.Start), 0)
-			if len(m.live) == 0 {
-				return
+// TestRoutes spoils what one strategy relies on, and sees which routes go wrong.
+// So a route does reach the strategy that it names, and the fastest is the default.
+func TestRoutes(t *testing.T) {
+	for _, c := range []struct {
+		rules, target string
+		spoil         func(*program.Layout)
+		lastWrong     program.Strategy
+	}{
+		{"Disallow: /", "/b", func(l *program.Layout) { l.Head.Best = pattern.NoRule }, program.ByHead},
+		{"Disallow: /*b", "https://h/ab", func(l *program.Layout) { l.Head.Loops[1] = 0 }, program.ByHead},
+		{"Disallow: /*b", "/ab", func(l *program.Layout) { l.Head.Loops[1] &^= 0xFF << 32 }, program.ByHead},
+		{"Disallow: /a%2A", "/a*", func(l *program.Layout) { l.Escapes = false }, program.SearchAsWritten},
+		{"Disallow: /*b", "/ab", func(l *program.Layout) { *l.Code.Gate(l.Head.Loops[1]) = program.Gate{} }, program.SearchInPool},
+	} {
+		p := mustCompile(t, c.rules, normalize.Standard)
+		c.spoil(program.Open(&p))
+		for first := range program.ByAutomaton + 1 {
+			program.Open(&p).Route.First = first
+			if wrong := Match(&p, c.target).Allowed(); wrong != (first <= c.lastWrong) {
+				t.Errorf("%s, from strategy %d: wrong is %v", c.rules, first, wrong)
 			}
-			if i == 1 {
-				new(waiting).run(&m, new(compile.AutomatonBuilder).Build(p), m.live)
-			} else if !m.filter(1<<24, false) {
-				return
-			}
-			slices.Sort(found[i])
-			found[i] = slices.Compact(found[i])
 		}
-		if !slices.Equal(found[0], found[1]) {
-			t.Fatalf("path %q, program\n%vfilter found %x\nautomaton found %x", path, p, found[0], found[1])
-		}
-	})
+	}
 }
 
-// FuzzScan holds scan to its portable twin. The input is the buckets, the text,
-// and what is to be added to a Filter that passes the text's start.
-func FuzzScan(f *testing.F) {
-	f.Add([]byte("\xff/a/path%20of/more/than/sixty-four/bytes#so/that/both/halves/a/pass/\xAF\x80"))
-	f.Add([]byte("\x01/a#"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if len(data) < 2 {
-			return
+// TestStops checks that a search gives up when it must, and no sooner.
+func TestStops(t *testing.T) {
+	nested := func(loops int) string { return "Allow: /" + strings.Repeat("*a", loops) }
+	short, long := "/"+strings.Repeat("a", 20), "/"+strings.Repeat("b", longPath)+strings.Repeat("ab", 20)
+	for _, c := range []struct {
+		rules, path     string
+		onStack, inPool stop
+	}{
+		{"Allow: /a", "/b%41#", finished, finished},
+		{"Allow: /a", "/%61", atEscape, finished},
+		{"Allow: /*a", "/b#", atEscape, finished},
+		{"Allow: /*a", "/" + strings.Repeat("ab", 50_000), finished, finished},
+		{nested(fewLoops), short, finished, finished},
+		{nested(fewLoops + 1), short, outOfRoom, finished},
+		{nested(fewLoops + 1), long, finished, finished},
+		{"Allow: /*" + strings.Repeat("a", 100) + "b", "/" + strings.Repeat("a", 200), outOfFuel, outOfFuel},
+		{nested(400), "/" + strings.Repeat("a", 400), outOfFuel, outOfFuel},
+	} {
+		prog := mustCompile(t, c.rules, normalize.Standard)
+		_, onStack := searchOnStack(program.Open(&prog), c.path, job{asWritten: true})
+		_, inPool := searchInPool(program.Open(&prog), c.path, job{})
+		if onStack != c.onStack || inPool != c.inPool {
+			t.Errorf("%.40s on %.40s: stops %d and %d, want %d and %d", c.rules, c.path, onStack, inPool, c.onStack, c.inPool)
 		}
-		buckets, text := data[0], data[1:min(len(data), 80)]
-		var filter compile.Filter
-		for i, c := range data[1:] {
-			table, bucket := &filter[i%len(filter)], byte(1)<<(i/len(filter)%8)
-			table.Low[c&15] |= bucket
-			table.High[c>>4] |= bucket
+	}
+}
+
+// TestAutomatonIsKept grows a file that makes every match hard. At each size there
+// is one automaton, which compiling or the first match builds.
+func TestAutomatonIsKept(t *testing.T) {
+	var byMatch, byCompile int
+	for size := 2000; size < 200_000; size += size / 4 {
+		c := workload.CommonLetters.Build(size, 100)
+		p := mustCompile(t, string(c.Robots), normalize.Standard)
+		l, copied := program.Open(&p), p
+		compiled := l.Size()
+		Match(&p, "/0")
+		easy := l.Size()
+		Match(&copied, c.Path)
+		hard, automaton := l.Size(), l.Automaton()
+		Match(&p, c.Path)
+		if easy != compiled || hard > compiled+1<<20 || l.Size() != hard || l.Automaton() != automaton {
+			t.Errorf("file of %d bytes: sizes %d, %d, %d, %d", size, compiled, easy, hard, l.Size())
 		}
-		padded := string(slices.Concat(text, bytes.Repeat([]byte{0}, 80)))[:len(text)]
-		starts, escapes := scan(&filter, buckets, padded)
-		wantStarts, wantEscapes := scanPortable(&filter, buckets, padded)
-		if inText := ^uint64(0) >> max(0, blockSize-len(text)); starts&inText != wantStarts || escapes&inText != wantEscapes {
-			t.Fatalf("%q: got %x and %x, want %x and %x", text, starts&inText, escapes&inText, wantStarts, wantEscapes)
+		if hard > compiled {
+			byMatch = size
+		} else if byCompile == 0 {
+			byCompile = size
 		}
-	})
+	}
+	if byMatch < 30_000 || byCompile < byMatch || byCompile > 64_000 {
+		t.Errorf("a match builds it up to %d bytes, and compiling from %d", byMatch, byCompile)
+	}
+}
+
+// TestOrdinaryInputIsEasy checks that files like real ones never need the automaton.
+func TestOrdinaryInputIsEasy(t *testing.T) {
+	for _, h := range append(workload.Hosts(t), workload.Large(1, 1000, workload.Wildcard), workload.LongPaths(1, 8192, workload.Wildcard)) {
+		p, _ := compile.Compile(h.Robots, normalize.Standard, workload.Agent)
+		size := program.Open(&p).Size()
+		for _, url := range h.URLs {
+			if Match(&p, url); program.Open(&p).Size() != size {
+				t.Fatalf("%.200s built the automaton", url)
+			}
+		}
+	}
 }

@@ -61,11 +61,7 @@ func LongPaths(seed uint64, pathLen int, mix Mix) corpus.Host {
 	g := newGenerator(seed)
 	h := g.host(100, mix, 0, 0)
 	for range max(8, min(500, 1<<18/pathLen)) {
-		path := []byte(g.plainPath())
-		for len(path) < pathLen {
-			path = append(path, g.plainPath()...)
-		}
-		h.URLs = append(h.URLs, "https://"+h.Name+string(path[:pathLen]))
+		h.URLs = append(h.URLs, "https://"+h.Name+g.longPath(pathLen))
 	}
 	return h
 }
@@ -144,6 +140,15 @@ func (g generator) plainPath() string {
 		path += g.pick("/", "/", "-") + g.word()
 	}
 	return path
+}
+
+// longPath returns n bytes of ordinary paths, end to end.
+func (g generator) longPath(n int) string {
+	var path []byte
+	for len(path) < n {
+		path = append(path, g.plainPath()...)
+	}
+	return string(path[:n])
 }
 
 var commonWords = strings.Fields(`en news search blog products user api images category page

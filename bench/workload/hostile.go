@@ -69,19 +69,28 @@ func letters(i int) string {
 	return string(name)
 }
 
-func (g generator) text(n int, alphabet string) string {
-	runes := []rune(alphabet)
+// text returns at least n bytes, in pieces drawn from alphabet.
+func (g generator) text(n int, alphabet []string) string {
 	var text strings.Builder
 	for text.Len() < n {
-		text.WriteRune(runes[g.IntN(len(runes))])
+		text.WriteString(g.pick(alphabet...))
 	}
 	return text.String()
 }
 
-const (
-	alphabet = "abcdefghijklmnopqrstuvwxyz"
-	longLine = 16000 // what every dialect reads whole
+var (
+	lowerCase    = strings.Split("abcdefghijklmnopqrstuvwxyz", "")
+	alphanumeric = append(strings.Split("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", ""), lowerCase...)
+	cyrillic     = strings.Split("абвгдежзиклмнопрстуфхцчш", "")
+	highBytes    = func() (all []string) { // the google dialect writes each as three
+		for c := 0x80; c <= 0xFF; c++ {
+			all = append(all, string([]byte{byte(c)}))
+		}
+		return all
+	}()
 )
+
+const longLine = 16000 // what every dialect reads whole
 
 // Hostile lists the shapes. The first ones defeat matchers that try rule after
 // rule or backtrack; those from "subsequences" on aim at this engine's design.
@@ -113,7 +122,7 @@ var Hostile = []Shape{
 		}
 	}},
 	{"two-stars", func(c *Case, n int) {
-		c.Path = "/" + newGenerator(1).text(n, alphabet) + "!"
+		c.Path = "/" + newGenerator(1).text(n, lowerCase) + "!"
 		c.lose(func(i int) string { return "/*" + c.Path[1+i%(n-16):][:3+i/(n-16)%12] + "*!" + letters(i%26) }, "/*"+c.Path[1:5]+"*!")
 	}},
 	{"anchors", func(c *Case, n int) {
@@ -145,8 +154,8 @@ var Hostile = []Shape{
 		}
 		c.lose(func(i int) string { return "/!" + letters(i) }, "/a")
 	}},
-	{"subsequences", subsequences(1 << 30)},
-	{"unbuilt-loops", subsequences(18 << 10)}, // the most loops that each match builds an automaton for
+	Subsequences,
+	CommonLetters,
 	{"armed-suffixes", func(c *Case, n int) { // a long chain of suffixes is looked at everywhere, and changes everywhere
 		c.Path = "/" + repeat("a", n)
 		c.add("Allow:/" + repeat("*a", min(c.size/8, longLine/2)) + "*!")
@@ -156,40 +165,65 @@ var Hostile = []Shape{
 		c.Path = "/" + repeat("a", n)
 		c.lose(func(int) string { return "/*a" }, "/*aaa")
 	}},
-	{"short-runs", func(c *Case, n int) { // a loop, a wait and a run of its own for every few bytes, and a copy for the escape
-		g := newGenerator(4)
-		c.Path = "/" + repeat("a", n) + "!"
-		c.lose(func(int) string {
-			pattern := "/%3F"
-			for range 20 {
-				pattern += "*" + g.text(4, alphabet+"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")
-			}
-			return pattern
-		}, "/*a!")
+	{"short-runs", shortRuns("/%3F", 4, alphanumeric)}, // with a copy for the escape
+	RandomRuns,
+	{"non-ascii-runs", randomRuns(100, cyrillic)},
+	{"non-ascii-long-runs", randomRuns(1000, highBytes)},
+	{"non-ascii-short-runs", shortRuns("/", 4, highBytes)},
+	{"non-ascii-loops", shortRuns("/", 1, highBytes)},
+	{"cut-escapes", func(c *Case, n int) { // for Google, runs that start and end inside the path's escapes
+		c.Path = "/" + repeat("%C3", n/3) + "!"
+		for k := 1; k < n/3 && c.add("Allow:/*3"+repeat("\xC3", k)+"%C*?"); k++ {
+		}
+		c.lose(func(i int) string { return "/*?" + letters(i) + "%" }, "/*!")
 	}},
-	{"random-runs", randomRuns(alphabet, 1<<30)},                      // an automaton node for each byte of file
-	{"unbuilt-runs", randomRuns(alphabet, 48<<10)},                    // the largest automaton that each match builds
-	{"non-ascii-runs", randomRuns("абвгдежзиклмнопрстуфхцчш", 1<<30)}, // three nodes a byte in the google dialect
 }
 
-// subsequences makes up to size bytes of rules in which two bytes make a loop, and all loops come alive.
-func subsequences(size int) func(*Case, int) {
+// Subsequences makes a loop of every two bytes, and all loops come alive.
+var Subsequences = Shape{"subsequences", func(c *Case, n int) {
+	g := newGenerator(2)
+	c.Path = "/" + g.text(n, lowerCase) + "!"
+	c.lose(func(int) string { return "/" + strings.ReplaceAll(g.text(min(n/32, 200), lowerCase), "", "*") + "!!" }, "/*!")
+}}
+
+// CommonLetters makes any path without a '^' hard, and disallows it: 400 rules such
+// as *e*t*a*^ bring many loops alive, and random runs fill the rest of the file.
+var CommonLetters = Shape{"common-letters", func(c *Case, n int) {
+	g, common := newGenerator(5), strings.Split("etaoinsrlcdm", "")
+	c.Path = g.longPath(n)
+	c.lose(func(i int) string {
+		if i < 400 {
+			return strings.ReplaceAll(g.text(3, common), "", "*") + "^"
+		}
+		return "*" + g.text(100, lowerCase)
+	}, "/")
+}}
+
+// RandomRuns makes an automaton node for each byte of file.
+var RandomRuns = Shape{"random-runs", randomRuns(100, lowerCase)}
+
+// randomRuns makes long runs that share nothing, and a rule that uses up the
+// search's fuel.
+func randomRuns(length int, alphabet []string) func(*Case, int) {
 	return func(c *Case, n int) {
-		g := newGenerator(2)
-		c.size = min(c.size, size)
-		c.Path = "/" + g.text(n, alphabet) + "!"
-		c.lose(func(int) string { return "/" + strings.ReplaceAll(g.text(min(n/32, 200), alphabet), "", "*") + "!!" }, "/*!")
+		g := newGenerator(3)
+		c.Path = "/" + repeat("a", n) + "!"
+		c.add("Allow:/*" + repeat("a", min(c.size/8, 400)) + "?")
+		c.lose(func(int) string { return "/*" + g.text(length, alphabet) + "?" }, "/*a!")
 	}
 }
 
-// randomRuns makes up to size bytes of long runs that share nothing, and a few
-// rules that use up the filter's fuel.
-func randomRuns(alphabet string, size int) func(*Case, int) {
+// shortRuns makes a loop and a wait, and perhaps a run of its own, for every few bytes.
+func shortRuns(start string, length int, alphabet []string) func(*Case, int) {
 	return func(c *Case, n int) {
-		g := newGenerator(3)
-		c.size = min(c.size, size)
+		g := newGenerator(4)
 		c.Path = "/" + repeat("a", n) + "!"
-		c.add("Allow:/*" + repeat("a", min(c.size/8, 400)) + "?")
-		c.lose(func(int) string { return "/*" + g.text(100, alphabet) + "?" }, "/*a!")
+		c.lose(func(int) string {
+			pattern := start
+			for range min(c.size/32, 500) {
+				pattern += "*" + g.text(length, alphabet)
+			}
+			return pattern + "?"
+		}, "/*a!")
 	}
 }

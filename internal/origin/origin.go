@@ -14,13 +14,13 @@ import (
 
 	"golang.org/x/net/idna"
 
-	"github.com/robotsvm/robotsvm/normalize"
+	"github.com/robotsvm/robotsvm/internal/uri"
 )
 
 // Prefix cuts url after its authority. The target, to match rules against, is the
 // path if every dialect reads that alone as it does in url, and otherwise all of url.
 func Prefix(url string) (prefix, target string) {
-	_, _, tail := normalize.Split(url)
+	_, _, tail := uri.Split(url)
 	if tail != "" && tail[0] == '/' && !strings.HasPrefix(tail, "//") {
 		return url[:len(url)-len(tail)], tail
 	}
@@ -41,7 +41,7 @@ func Key(url string) (key string, ok bool) {
 
 // AppendKey appends Key(url) to dst. It allocates only for a host outside ASCII.
 func AppendKey(dst []byte, url string) (_ []byte, ok bool) {
-	scheme, authority, _ := normalize.Split(url)
+	scheme, authority, _ := uri.Split(url)
 	var defaultPort uint64
 	switch {
 	case strings.Contains(authority, `\`): // parsers disagree on where such a host starts

@@ -4,8 +4,8 @@ import "time"
 
 // A Position follows the structure of a file as its records go by.
 //
-// A group is a run of User-agent lines with all that follows it; only a rule
-// ends the run. A block is a run of User-agent lines that any record ends.
+// A group is a series of User-agent lines with all that follows it; only a rule
+// ends the series. A block is a series of User-agent lines that any record ends.
 // Rules belong to every name of their group, but Crawl-delay and other records
 // only to the names of the last block.
 type Position struct {
@@ -77,14 +77,14 @@ func (s *Selection) Add(r *Record) {
 	s.at.Advance(r.Kind)
 	switch r.Kind {
 	case Allow, Disallow:
-		if s.at.Group == s.group && s.dialect.Obeys(r.Value()) {
+		if s.at.Group == s.group && Obeys(s.dialect, r.Value()) {
 			s.Rules = append(s.Rules, Rule{})
 			rule := &s.Rules[len(s.Rules)-1] // filled in place: copying a literal stalls on its narrow stores
 			rule.Line, rule.Allow, rule.Start = uint32(r.Line), r.Kind == Allow, uint32(r.Offset)
 			rule.Pattern, rule.End = rule.Start+r.valueAt, rule.Start+uint32(len(r.Text))
 		}
 	case UserAgent:
-		s.addAgent(s.dialect.Agent(r.Value()))
+		s.addAgent(Agent(s.dialect, r.Value()))
 	case CrawlDelay:
 		if s.at.Block == s.block && !s.HasDelay {
 			s.Delay, s.HasDelay = ParseDelay(r.Value())

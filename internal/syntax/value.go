@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/robotsvm/robotsvm/normalize"
+	"github.com/robotsvm/robotsvm/internal/uri"
 )
 
 // Wildcard is the name of the groups that bind a crawler that no group names.
@@ -14,7 +14,7 @@ const Wildcard = "*"
 
 // Agent returns the name in a User-agent value: Wildcard, a name to compare
 // with product tokens, or "" if the value names nobody.
-func (d Dialect) Agent(value string) string {
+func Agent(d Dialect, value string) string {
 	if d == Exact {
 		return value
 	}
@@ -30,15 +30,15 @@ func (d Dialect) Agent(value string) string {
 	return value[:span(value, letter|digit|dot)]
 }
 
-// IsToken reports whether s is a product token: letters, digits, '_', '.' and '-'.
-func IsToken(s string) bool { return s != "" && span(s, letter|digit|dot) == len(s) }
+// isToken reports whether s is a product token: letters, digits, '_', '.' and '-'.
+func isToken(s string) bool { return s != "" && span(s, letter|digit|dot) == len(s) }
 
 // IsStrictToken reports whether s is a product token by the grammar of
 // RFC 9309 section 2.2.1: letters, '_' and '-'.
 func IsStrictToken(s string) bool { return s != "" && span(s, letter) == len(s) }
 
-// Obeys reports whether an Allow or Disallow line with this value is a rule.
-func (d Dialect) Obeys(pattern string) bool {
+// Obeys reports whether an Allow or Disallow line with this value is a rule in d.
+func Obeys(d Dialect, pattern string) bool {
 	return d == Google || pattern != "" && (pattern[0] == '/' || pattern[0] == '*' && d == Standard)
 }
 
@@ -88,7 +88,7 @@ var classes = func() (t [256]class) {
 	return t
 }()
 
-// span returns the length of the leading run of s that is in set.
+// span returns how many bytes at the start of s are in set.
 func span(s string, set class) int {
 	n := 0
 	for n < len(s) && classes[s[n]]&set != 0 {
@@ -100,7 +100,7 @@ func span(s string, set class) int {
 // IsSitemapURL reports whether value is an absolute http or https URL. It leaves
 // the path to the caller.
 func IsSitemapURL(value string) bool {
-	scheme, authority, _ := normalize.Split(value)
+	scheme, authority, _ := uri.Split(value)
 	origin, err := url.Parse("//" + authority)
 	return (equalFold(scheme, "http") || equalFold(scheme, "https")) && err == nil && origin.Hostname() != ""
 }

@@ -7,9 +7,9 @@ DATA constants<>+4(SB)/4, $0x25252525 // '%'
 DATA constants<>+8(SB)/4, $0x23232323 // '#'
 GLOBL constants<>(SB), RODATA|NOPTR, $12
 
-// SIEVE clears from alive the buckets that the 32 bytes at offset(SI) rule out,
+// PRUNE clears from alive the buckets that the 32 bytes at offset(SI) rule out,
 // by the tables in Y2 and Y3.
-#define SIEVE(offset, alive) \
+#define PRUNE(offset, alive) \
 	VMOVDQU offset(SI), Y4   \
 	VPSRLW  $4, Y4, Y5       \
 	VPAND   Y6, Y4, Y4       \
@@ -23,8 +23,8 @@ GLOBL constants<>(SB), RODATA|NOPTR, $12
 #define DEPTH(k) \
 	VBROADCASTI128 (32*k)(DI), Y2    \
 	VBROADCASTI128 (32*k+16)(DI), Y3 \
-	SIEVE(k, Y0)                     \
-	SIEVE((32+k), Y1)
+	PRUNE(k, Y0)                     \
+	PRUNE((32+k), Y1)
 
 // MASK gathers the high bits of the bytes of Y0 and Y1 in AX.
 #define MASK \
@@ -33,11 +33,11 @@ GLOBL constants<>(SB), RODATA|NOPTR, $12
 	SHLQ      $32, BX \
 	ORQ       BX, AX
 
-// func scanAVX2(f *compile.Filter, buckets byte, text *byte) (starts, escapes uint64)
-TEXT ·scanAVX2(SB), NOSPLIT, $0-40
-	MOVQ         f+0(FP), DI
+// func passGateVector(gate *program.Gate, buckets byte, text string) (starts, escapes uint64)
+TEXT ·passGateVector(SB), NOSPLIT, $0-48
+	MOVQ         gate+0(FP), DI
 	MOVBLZX      buckets+8(FP), AX
-	MOVQ         text+16(FP), SI
+	MOVQ         text_base+16(FP), SI
 	VMOVD        AX, X0
 	VPBROADCASTB X0, Y0
 	VMOVDQA      Y0, Y1
@@ -51,7 +51,7 @@ TEXT ·scanAVX2(SB), NOSPLIT, $0-40
 	VPCMPEQB     Y2, Y1, Y1
 	MASK
 	NOTQ         AX
-	MOVQ         AX, starts+24(FP)
+	MOVQ         AX, starts+32(FP)
 
 	VPBROADCASTD constants<>+4(SB), Y2
 	VPBROADCASTD constants<>+8(SB), Y3
@@ -62,32 +62,6 @@ TEXT ·scanAVX2(SB), NOSPLIT, $0-40
 	VPCMPEQB     32(SI), Y3, Y4
 	VPOR         Y4, Y1, Y1
 	MASK
-	MOVQ         AX, escapes+32(FP)
+	MOVQ         AX, escapes+40(FP)
 	VZEROUPPER
-	RET
-
-// func hasAVX2() bool
-TEXT ·hasAVX2(SB), NOSPLIT, $0-1
-	MOVB $0, ret+0(FP)
-	XORL AX, AX
-	CPUID
-	CMPL AX, $7 // the highest leaf
-	JB   done
-	MOVL $1, AX
-	CPUID
-	NOTL CX
-	TESTL $(3<<27), CX // OSXSAVE and AVX
-	JNE  done
-	XORL CX, CX
-	XGETBV
-	NOTL AX
-	TESTL $6, AX // XMM and YMM state
-	JNE  done
-	MOVL $7, AX
-	XORL CX, CX
-	CPUID
-	BTL  $5, BX // AVX2
-	SETCS ret+0(FP)
-
-done:
 	RET

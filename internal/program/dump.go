@@ -1,10 +1,12 @@
-package compile
+package program
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/robotsvm/robotsvm/internal/pattern"
 )
 
 // String returns the program as text, one numbered state a line:
@@ -16,29 +18,29 @@ import (
 // A state matches its label. It may then accept a rule, given by its verdict,
 // specificity and line; do so only at the end of the path; enter a loop; and
 // branch on the next byte. Text is in normal form, quoted as in Go.
-func (p *Program) String() string {
-	if p.Start == 0 {
+func (p Program) String() string {
+	if p.layout.Start == 0 {
 		return "0\tfail\n"
 	}
 	var out strings.Builder
-	var branches []branch
-	code, states := p.Code, []int{int(p.Start)}
+	var branches []Branch
+	code, states := p.layout.Code, []int{int(p.layout.Start)}
 	number := func(pc int) int {
 		states = append(states, pc)
 		return len(states) - 1
 	}
-	accept := func(r Rank) string {
+	accept := func(r pattern.Rank) string {
 		verdict := "disallow"
 		if r.Allows() {
 			verdict = "allow"
 		}
-		line, _ := code.Rule(r)
-		return fmt.Sprintf("accept(%s %d, line %d)", verdict, r.Specificity(), line)
+		line, specificity, _ := code.Rule(r)
+		return fmt.Sprintf("accept(%s %d, line %d)", verdict, specificity, line)
 	}
 	for i := 0; i < len(states); i++ {
 		pc := states[i]
 		s := code.State(pc)
-		fmt.Fprintf(&out, "%d\t%+q", i, code.label(s))
+		fmt.Fprintf(&out, "%d\t%+q", i, code.Label(s))
 		if s&Accept != 0 {
 			fmt.Fprintf(&out, " %s", accept(code.Rank(pc, s, Accept)))
 		}
@@ -48,10 +50,10 @@ func (p *Program) String() string {
 		if s&HasLoop != 0 {
 			fmt.Fprintf(&out, " star -> %d", number(code.Loop(pc).Body()))
 		}
-		branches = code.appendBranches(branches[:0], pc)
-		slices.SortFunc(branches, func(a, b branch) int { return cmp.Compare(a.on, b.on) })
+		branches = code.AppendBranches(branches[:0], pc)
+		slices.SortFunc(branches, func(a, b Branch) int { return cmp.Compare(a.On, b.On) })
 		for _, br := range branches {
-			fmt.Fprintf(&out, " %+q -> %d", []byte{br.on}, number(br.pc))
+			fmt.Fprintf(&out, " %+q -> %d", []byte{br.On}, number(br.PC))
 		}
 		out.WriteByte('\n')
 	}

@@ -1,5 +1,4 @@
-// Package normalize turns URLs and patterns into text that can be compared byte
-// by byte.
+// Package octet defines the normal form in which paths and patterns are compared.
 //
 // In the normal form every octet is the byte itself, so that nearly every path
 // is in it already, with these exceptions, which take two bytes, Lead and the
@@ -11,13 +10,9 @@
 //
 // A position is inside an octet exactly when Lead stands before it. The google
 // dialect decodes nothing, and Lead never occurs in its text.
-package normalize
+package octet
 
-import (
-	"strings"
-
-	"github.com/robotsvm/robotsvm/internal/word"
-)
+import "strings"
 
 const (
 	// Lead starts a two-byte octet. It is free for that, because it ends a path
@@ -25,8 +20,9 @@ const (
 	Lead = '#'
 	// Star is the wildcard of a pattern in normal form.
 	Star = '*'
+	// TrailBit is set in the byte after Lead.
+	TrailBit = 0x80
 
-	trailBit = 0x80
 	upperHex = "0123456789ABCDEF"
 )
 
@@ -38,41 +34,15 @@ var paired = func() (t [256]bool) {
 	return t
 }()
 
-var notNormal = word.NewSet("%#*")
-
-// IsNormal reports whether a tail, as Tail returns it, is a path in normal form.
-func IsNormal(tail string) bool {
-	return tail[0] == '/' && notNormal.Index(tail) == len(tail)
-}
-
-// AppendPath appends the normal form of a tail, as Tail returns it, to dst. That
-// takes at most 2*len(tail) bytes.
-func AppendPath(dst []byte, tail string) []byte {
-	if tail[0] != '/' {
-		dst = append(dst, '/')
-	}
-	for {
-		i := notNormal.Index(tail)
-		dst, tail = append(dst, tail[:i]...), tail[i:]
-		switch {
-		case tail == "" || tail[0] == '#':
-			return dst
-		case tail[0] == '*':
-			dst, tail = append(dst, Lead, '*'|trailBit), tail[1:]
-		default:
-			dst, tail = appendEscapes(dst, tail)
-		}
-	}
-}
-
-// appendEscapes decodes for as long as s starts with '%', and returns the rest.
-func appendEscapes(dst []byte, s string) (_ []byte, rest string) {
+// AppendDecoded appends the normal form of s for as long as that starts with
+// '%', and returns the rest.
+func AppendDecoded(dst []byte, s string) (_ []byte, rest string) {
 	for s != "" && s[0] == '%' {
 		switch c, ok := Unescape(s); {
 		case !ok:
 			dst, s = append(dst, '%'), s[1:]
 		case paired[c]:
-			dst, s = append(dst, Lead, c|trailBit), s[3:]
+			dst, s = append(dst, Lead, c|TrailBit), s[3:]
 		default:
 			dst, s = append(dst, c), s[3:]
 		}
@@ -96,26 +66,9 @@ var hexValue = func() (t [256]byte) {
 	return t
 }()
 
-func appendEscape(dst []byte, c byte) []byte {
+// AppendEscape appends c as %HH, in upper case.
+func AppendEscape(dst []byte, c byte) []byte {
 	return append(dst, '%', upperHex[c>>4], upperHex[c&15])
-}
-
-// Format spells a path in normal form as a URL would: printable ASCII, whose
-// normal form is the same path.
-func Format(path string) string {
-	out := make([]byte, 0, len(path))
-	for i := 0; i < len(path); i++ {
-		switch c := path[i]; {
-		case c == Lead && i+1 < len(path):
-			i++
-			out = appendEscape(out, path[i]&^trailBit)
-		case c <= ' ' || c > '~' || c == '%':
-			out = appendEscape(out, c)
-		default:
-			out = append(out, c)
-		}
-	}
-	return string(out)
 }
 
 // BadEscape returns the index of the first '%' in s that starts no %HH, or -1.

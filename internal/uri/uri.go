@@ -1,4 +1,5 @@
-package normalize
+// Package uri finds the parts of a URL. It decodes and checks nothing.
+package uri
 
 import (
 	"strings"
@@ -6,11 +7,7 @@ import (
 	"github.com/robotsvm/robotsvm/internal/word"
 )
 
-var (
-	authorityEnd    = word.NewSet("/?#")
-	googlePathStart = word.NewSet("/?;")
-	googlePathEnd   = word.NewSet("#\x00")
-)
+var authorityEnd = word.NewSet("/?#")
 
 // Tail returns what follows the origin of target, an absolute URL or a path
 // that starts with '/': path, query and fragment as written, or "/" if there is
@@ -67,20 +64,4 @@ func anyAuthorityStart(url string) int {
 		}
 	}
 	return 0
-}
-
-// GoogleTail returns the path that Google's parser takes from target. If it does
-// not start with '/', one is to be put before it. Nothing else is normalized.
-func GoogleTail(target string) string {
-	target = strings.TrimPrefix(target, "//")
-	start := googlePathStart.Index(target)
-	if start > 0 && strings.HasPrefix(target[start-1:], "://") {
-		start += len("//")
-		start += googlePathStart.Index(target[start:])
-	}
-	if start == len(target) || strings.IndexByte(target[:start], '#') >= 0 {
-		return "/"
-	}
-	tail := target[start:]
-	return tail[:googlePathEnd.Index(tail)]
 }
