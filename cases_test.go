@@ -3,6 +3,7 @@ package robotsvm_test
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -87,6 +88,53 @@ func TestReported(t *testing.T) {
 				t.Errorf("crawl delay %v, %v", delay, ok)
 			}
 		})
+	}
+}
+
+// TestEveryByte puts each byte at each place of a file and of a target, in place of
+// the byte there and before it.
+func TestEveryByte(t *testing.T) {
+	variants := func(text string) (all []string) {
+		for i := range len(text) {
+			for c := range 256 {
+				b := string([]byte{byte(c)})
+				all = append(all, text[:i]+b+text[i:], text[:i]+b+text[i+1:])
+			}
+		}
+		return all
+	}
+	for _, d := range trial.Dialects {
+		t.Run(d.String(), func(t *testing.T) {
+			t.Parallel()
+			for _, robots := range variants("User-agent:a\nDisallow:/\nAllow: /b\n") {
+				pair := trial.New(t, d, []byte(robots), "a")
+				pair.Check("/a")
+				pair.Check("/b")
+			}
+			pair := trial.New(t, d, []byte("User-agent: *\nDisallow: /\nAllow: /*o%2Fb$"), "a")
+			for _, target := range slices.Concat(variants("ab://h/o%2Fb"), variants("/r%6Fbots.txt")) {
+				pair.Check(target)
+			}
+		})
+	}
+}
+
+// TestEveryEscape tries each escape, in each letter case, on each piece of it.
+func TestEveryEscape(t *testing.T) {
+	const digits = "0123456789ABCDEFabcdef"
+	for _, d := range trial.Dialects {
+		for _, high := range digits {
+			for _, low := range digits {
+				escape, robots := "%"+string(high)+string(low), "User-agent: *"
+				for _, piece := range []string{escape[:1], escape[:2], escape, escape[1:], escape[1:2], escape[2:], "%25" + escape[1:]} {
+					robots += "\nAllow: /*" + piece + "\nAllow: /*x" + piece + "*x"
+				}
+				pair := trial.New(t, d, []byte(robots), "a")
+				for _, middle := range []string{escape, strings.ToUpper(escape), "%25" + escape[1:], "%80", "%9F", "%C3"} {
+					pair.Check("/x" + middle + "x")
+				}
+			}
+		}
 	}
 }
 

@@ -31,6 +31,19 @@ func TestErrors(t *testing.T) {
 	}
 }
 
+func TestDialectNames(t *testing.T) {
+	for want, name := range []string{"standard", "Exact", "GOOGLE"} {
+		var d robotsvm.Dialect
+		err := d.UnmarshalText([]byte(name))
+		if text, _ := d.MarshalText(); err != nil || d != trial.Dialects[want] || string(text) != strings.ToLower(name) {
+			t.Errorf("%s: got %v, %v", name, d, err)
+		}
+	}
+	if d := robotsvm.Dialect(3); d.UnmarshalText([]byte("bing")) == nil || d.String() != "Dialect(3)" {
+		t.Errorf("an unknown name gave %v", d)
+	}
+}
+
 func TestSizeLimit(t *testing.T) {
 	body := []byte(strings.Repeat("\n", robotsvm.DefaultMaxSize-21) + "User-agent:*\nAllow:/a" + "b")
 	for _, c := range []struct {
@@ -77,6 +90,8 @@ func TestDecide(t *testing.T) {
 		{robotsvm.AllowAll(), "a", robotsvm.Decision{Reason: robotsvm.ReasonInvalidTarget}},
 		{robotsvm.DisallowAll(), "/a", robotsvm.Decision{Reason: robotsvm.ReasonUnreachable}},
 		{robotsvm.DisallowAll(), "/", robotsvm.Decision{Reason: robotsvm.ReasonUnreachable}},
+		{robotsvm.DisallowAll(), "/%72obots.txt", robotsvm.Decision{Allowed: true, Reason: robotsvm.ReasonRobotsTxt}},
+		{robotsvm.DisallowAll(), "/r%6Fbots.txt", robotsvm.Decision{Allowed: true, Reason: robotsvm.ReasonRobotsTxt}},
 		{robotsvm.DisallowAll(), "/robots.txt", robotsvm.Decision{Allowed: true, Reason: robotsvm.ReasonRobotsTxt}},
 	} {
 		if diff := cmp.Diff(c.want, c.rules.Decide(c.target)); diff != "" || c.rules.Allowed(c.target) != c.want.Allowed {

@@ -108,7 +108,7 @@ func TestHotHelpersInline(t *testing.T) {
 	for pkg, helpers := range map[string]string{
 		".":    "(*Rules).Allowed",
 		"./vm": "Match newVerdict isOrdinary Verdict.Allowed Verdict.Winner canVector (*machine).enter (*machine).matched (*waiting).slot",
-		"./internal/program": "Open Route.Allows (*Head).Settles (*Head).Decides Code.State Code.Loop Code.Rank Code.Narrow Code.Wide " +
+		"./internal/program": "Open Route.Tries (*Head).Settles (*Head).Decides Code.State Code.Loop Code.Rank Code.Narrow Code.Wide " +
 			"Code.Target Code.Gate Code.Sieve Sieve.Entry State.Label AppendLine (*Automaton).firstChild",
 		"./internal/pattern": "NewRank NextStar Rank.Allows",
 		"./internal/uri":     "Tail authorityStart",
@@ -130,7 +130,7 @@ func TestWithoutAssembly(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds the tests again")
 	}
-	out, _ := goTool(t, "test", "-short", "-v", "-tags=purego", "-run=^Test(Cases|Reported|Exhaustive|GoogleSpec)$", ".")
+	out, _ := goTool(t, "test", "-short", "-v", "-tags=purego", "-run=^Test(Cases|Reported|Exhaustive|Every.*|GoogleSpec)$", ".")
 	if !strings.Contains(out, "--- PASS: TestExhaustive") {
 		t.Errorf("the tables did not run:\n%s", out)
 	}

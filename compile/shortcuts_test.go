@@ -111,3 +111,20 @@ func TestLargeLoopsHaveSieves(t *testing.T) {
 		}
 	}
 }
+
+// TestChainsAreShort gives a long line of suffixes a side branch at each step.
+func TestChainsAreShort(t *testing.T) {
+	var patterns []string
+	for n := 1; n <= 100; n++ {
+		patterns = append(patterns, "/*"+strings.Repeat("a", n), "/*A"+strings.Repeat("a", n), "/*b"+strings.Repeat("a", n))
+	}
+	chains := layoutOf(t, patterns...).Automaton().Chains
+	if len(chains) != 1+len(patterns) {
+		t.Fatalf("%d chains for %d runs", len(chains), len(patterns))
+	}
+	for _, c := range chains {
+		if chains[chains[c.Up].Up].Up != 0 {
+			t.Fatalf("a run of %d bytes has its suffixes in over three pieces", c.Len)
+		}
+	}
+}

@@ -149,7 +149,7 @@ func TestGrownRulesAreCounted(t *testing.T) {
 
 func TestBadConfig(t *testing.T) {
 	for _, config := range []Config{
-		{}, {Policy: Policy{Token: "a/1"}}, {Policy: Policy{Token: "a", MaxSize: -1}},
+		{}, {Policy: Policy{Token: "a/1"}}, {Policy: Policy{Token: "a", MaxSize: -1}}, {Policy: Policy{Token: "a", MaxSize: robotsvm.MaxSize + 1}},
 		{Policy: Policy{Token: "a"}, TTL: -1}, {Policy: Policy{Token: "a"}, UserAgent: "a\r\nCookie: b"},
 	} {
 		if _, err := New(config); err == nil {

@@ -67,6 +67,24 @@ var cases = map[string]string{
 	all + "Allow: /*/a\nDisallow: */a":                                     "",
 	"User-agent: a\nUser-agent: b\nDisallow: /x\nUser-agent: a\nAllow: /x": "",
 
+	"<html>\n" + all + "Disallow: /a":       "1:1 w not-a-record",
+	all + "Disallow: /a\n\x00":              "",
+	"Disallow:\n" + all:                     "",
+	all + "a b: c\nDi\u017Fallow: /a":       "2:1 w not-a-record, 3:1 w not-a-record",
+	all + "Di\u017Fsallow: /a":              "2:1 w misspelt-key, 2:1 w google-differs",
+	"User-agent: * 1":                       "1:14 w name-cut-short",
+	all + "Allow: /a,/b\nSitemap: http://[": "3:10 w relative-sitemap",
+	"User-agent: (\nDisallow: /":            "1:13 e no-name",
+	"User-agent: a\nUser-agent: b\nHost: h\nUser-agent: c\nDisallow: /": "1:1 w shared-group",
+
+	all + "Allow: /a\nUser-agent: b\nDisallow: /b":               "",
+	all + "Disallow: /a\nAllow: /a\nUser-agent: b\nDisallow: /b": "2:1 w never-wins",
+	all + "Disallow: /robots.txt$\nUser-agent: b\nDisallow: /b":  "",
+	all + "Disallow: /a\nUser-agent: b\nDisallow:\nDisallow: /b": "3:1 a lost-wildcard-rules",
+	all + "Disallow: /a\nUser-agent: b\nAllow:":                  "3:1 a lost-wildcard-rules",
+	all + "Disallow: /a\nUser-agent: b\nDisallow: b":             "3:1 a lost-wildcard-rules, 4:11 e no-leading-slash",
+	all + "Disallow: */a\nAllow: /a":                             "2:1 w google-differs",
+
 	// Names are the same in any letter case.
 	"User-agent: Bot\nCrawl-delay: 5\nUser-agent: bOT\nDisallow: /":                      "",
 	"User-agent: Bot\nDisallow: /a\nUser-agent: bOT\nAllow: /a":                          "2:1 w never-wins",
@@ -90,6 +108,27 @@ func TestFindings(t *testing.T) {
 		}
 		if strings.Join(got, ", ") != want || err != nil {
 			t.Errorf("%.100q: got %v, %v; want %s", body, findings, err, want)
+		}
+	}
+}
+
+func TestWording(t *testing.T) {
+	for body, want := range map[string]string{
+		all + "Allow: /a\nAllow: /a":                  "this repeats line 2; remove it",
+		all + "Allow: /a\nAllow: /a*":                 "covers all that this does; remove one of them",
+		"User-agent: a b":                             `is read as "a"; write`,
+		"User-agent: a b\nUser-agent: c d\nAllow: /%": "and likewise 1 more below; write the crawler's product token alone\n3:9: warning bad-escape: % without two hex digits matches only a percent sign; ",
+		all + "Disallow: /a b":                        "https://example.com/a%20b is disallowed by line 2, but for Google's parser allowed, as no rule matches; spell the key",
+		all + "Allow: /*.js$\nDisallow: /abc/":        "https://example.com/abc/x.js is disallowed by line 3, but for Google's parser allowed by line 2; make the rule",
+		all + "Disallow: /\nAllow: /*/a/index.html$":  "https://example.com/x/a/ is disallowed by line 2",
+	} {
+		findings, _ := lint.Check(t.Context(), []byte(body))
+		var got strings.Builder
+		for _, f := range findings {
+			fmt.Fprintln(&got, f)
+		}
+		if !strings.Contains(got.String(), want) {
+			t.Errorf("%q: got\n%swant %s", body, &got, want)
 		}
 	}
 }

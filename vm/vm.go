@@ -75,11 +75,11 @@ func execute(prog *compile.Program, target string, all *[]pattern.Rank) Verdict 
 
 	// Most targets are settled before any byte that needs normalizing is reached.
 	if tail := uri.Tail(target); isOrdinary(tail) && p.Dialect != normalize.Google {
-		if p.Route.Allows(program.ByHead) && p.Head.Decides(tail) {
+		if p.Route.Tries(program.ByHead) && p.Head.Decides(tail) {
 			return newVerdict(p, p.Head.Best)
 		}
-		if p.Route.Allows(program.SearchAsWritten) && !p.Escapes {
-			j := job{asWritten: true, settled: p.Route.Allows(program.ByHead) && p.Head.Settles(tail)}
+		if p.Route.Tries(program.SearchAsWritten) && !p.Escapes {
+			j := job{asWritten: true, settled: p.Route.Tries(program.ByHead) && p.Head.Settles(tail)}
 			if best, stop = searchOnStack(p, tail, j); stop == finished {
 				return newVerdict(p, best)
 			}
@@ -105,10 +105,10 @@ func execute(prog *compile.Program, target string, all *[]pattern.Rank) Verdict 
 		return newVerdict(p, p.Head.Best)
 	}
 
-	if stop <= atEscape && p.Route.Allows(program.SearchOnStack) {
+	if stop <= atEscape && p.Route.Tries(program.SearchOnStack) {
 		best, stop = searchOnStack(p, path, job{all: all})
 	}
-	if stop <= outOfRoom && p.Route.Allows(program.SearchInPool) {
+	if stop <= outOfRoom && p.Route.Tries(program.SearchInPool) {
 		best, stop = searchInPool(p, path, job{all: all})
 	}
 	if stop != finished {

@@ -72,6 +72,40 @@ func TestStops(t *testing.T) {
 	}
 }
 
+// TestFuelBoundsTheSearch checks that a search ends within one walk of running out,
+// whether walks or gates use up its fuel.
+func TestFuelBoundsTheSearch(t *testing.T) {
+	path := "/" + strings.Repeat("a", 10_000)
+	var loops strings.Builder
+	for n := range 300 {
+		loops.WriteString("Allow: " + path[:1+n] + "*zzzz\n")
+	}
+	for _, rules := range []string{"Allow: /*" + path[1:100] + "b", loops.String()} {
+		p := mustCompile(t, rules, normalize.Standard)
+		m := new(scratch).start(program.Open(&p), path, job{})
+		if stop := m.search(); stop != outOfFuel || m.fuel < -110 {
+			t.Errorf("%.20s: stop %d with fuel %d", rules, stop, m.fuel)
+		}
+	}
+}
+
+// TestPortableRoute tells the two gates apart: only the vector one sees the byte
+// after the path, and pays for a walk.
+func TestPortableRoute(t *testing.T) {
+	path := strings.Clone("/xab" + strings.Repeat(" ", 4*windowSize))[:len("/xa")]
+	p := mustCompile(t, "Allow: /*ab", normalize.Standard)
+	fuel := map[bool]int{}
+	for _, portable := range []bool{false, true} {
+		program.Open(&p).Route.Portable = portable
+		m := new(scratch).start(program.Open(&p), path, job{})
+		m.search()
+		fuel[portable] = m.fuel
+	}
+	if (fuel[false] < fuel[true]) != canVector(path[1:]) {
+		t.Errorf("fuel left, by whether the route is portable: %v", fuel)
+	}
+}
+
 // TestAutomatonIsKept grows a file that makes every match hard. At each size there
 // is one automaton, which compiling or the first match builds.
 func TestAutomatonIsKept(t *testing.T) {

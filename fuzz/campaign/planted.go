@@ -40,7 +40,6 @@ var bugs = []bug{
 	{"no run ends inside a folded escape", "FuzzRules", "vm/automaton.go", "w.reach(m, a, i+2, run, stub)", ""},
 	{"ninth live loop is lost", "FuzzRules", "vm/walk.go", "m.fuel = noRoom", ""},
 	{"fragment is matched", "FuzzRules", "vm/machine.go", "isEscapeOrEnd(path[i])", "path[i] == '%'"},
-	{"escaped second byte is ordinary", "FuzzRespelling", "vm/vm.go", "tail[1] != '%' && ", ""},
 	{"a star as second byte is settled", "FuzzRespelling", "compile/head.go", `"%#*"`, `"%#"`},
 	{"CRLF counts as two lines", "FuzzLines", "internal/syntax/scan.go", `"\r\n") {`, `"\r\r\n") {`},
 	{"another record ends a group's agents", "FuzzLines", "internal/syntax/group.go", "default:\n\t\tp.blockOpen = false", "default:\n\t\tp.groupOpen, p.blockOpen = false, false"},

@@ -58,8 +58,8 @@ type Route struct {
 	Portable bool     // the search uses no assembly
 }
 
-// Allows reports whether a match may try s.
-func (r Route) Allows(s Strategy) bool { return r.First <= s }
+// Tries reports whether a match may try s.
+func (r Route) Tries(s Strategy) bool { return r.First <= s }
 
 // A Strategy is a way to find the best rule. Package vm tries them in this order,
 // and explains them.

@@ -1,6 +1,6 @@
 // Package syntax reads a robots.txt file: bytes to text (Decoder), text to
 // records (Scanner), and records to the groups that bind one crawler
-// (Selection). No content makes reading fail.
+// (Selection). Reading never fails.
 //
 // Matching, lint and the strict tester all read through this package.
 package syntax

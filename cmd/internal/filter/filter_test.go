@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/gzip"
@@ -84,6 +85,10 @@ func TestArchive(t *testing.T) {
 		"newest fails":          {response("h", 1, ok) + response("h", 2, "HTTP/1.1 503 No\r\n\r\n"), unreachable},
 		"not modified":          {response("h", 1, ok+shut) + response("h", 2, "HTTP/1.1 304 Same\r\n\r\n"), byRule},
 		"revisit":               {record("revisit", "https://h/robots.txt", 3, ok, digest) + response("h", 2, ok) + response("h", 1, ok+shut, digest), byRule},
+		"revisit without HTTP":  {record("revisit", "https://h/robots.txt", 2, "", digest) + response("g", 1, ok+shut, digest), byRule},
+		"revisit of a 404":      {record("revisit", "https://h/robots.txt", 2, "HTTP/1.1 404 No\r\n\r\n", digest) + response("g", 1, ok+shut, digest), unavailable},
+		"file's body in a 404":  {record("revisit", "https://h/robots.txt", 2, ok, digest) + response("g", 1, ok+shut, digest) + response("f", 1, "HTTP/1.1 404 No\r\n\r\n"+shut, digest), byRule},
+		"blank lines between":   {response("g", 1, ok) + "\r\n\n" + response("h", 1, ok+shut) + "\n\r\n", byRule},
 		"lost revisit":          {record("revisit", "https://h/robots.txt", 3, ok, digest) + response("h", 2, ok), unknown},
 		"chunked gzip":          {response("h", 1, fmt.Sprintf("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\nContent-Encoding: gzip\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", len(gzipped(shut)), gzipped(shut))), byRule},
 		"body cut short":        {response("h", 1, "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nUser-agent: *\n"), unreachable},
@@ -116,6 +121,8 @@ func TestArchive(t *testing.T) {
 func TestDamagedArchive(t *testing.T) {
 	first, second := response("g", 1, ok), response("h", 1, ok+shut)
 	damaged := []string{"", first + "junk" + second, first + strings.Replace(second, "Disallow", "Xisallow", 1)}
+	undigested := strings.Replace(second, "WARC-Block-Digest", "X", 1)
+	damaged = append(damaged, undigested[:len(undigested)-len(": /\n\r\n\r\n")])
 	for n := 1; n < len(second)-len("\r\n\r\n"); n++ {
 		damaged = append(damaged, first+second[:n])
 	}
@@ -126,6 +133,31 @@ func TestDamagedArchive(t *testing.T) {
 		if _, err := openWARC(t, warc); err == nil {
 			t.Errorf("%q was accepted", warc)
 		}
+	}
+}
+
+func TestFolder(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, fstest.MapFS{
+		"Upper.TXT": {Data: []byte(shut)},
+		"both.txt":  {Data: []byte(shut)},
+		"me@at.txt": {Data: []byte(shut)},
+		"long.txt":  {Data: []byte(shut + "Allow: /a" + strings.Repeat("*", 99))},
+		"a.WARC.gz": {Data: []byte(gzipped(response("both", 1, ok) + response("packed", 1, ok+shut)))},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	s, err := Open([]string{dir}, []crawl.Policy{{Token: "a", MaxSize: 99}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for host, want := range map[string]string{"upper": "disallowed", "both": "disallowed", "long": "disallowed", "packed": "disallowed", "at": "unknown"} {
+		if got := annotate(t, s, "https://"+host+"/a"); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %s, want %s", host, got, want)
+		}
+	}
+	if n := s.truncated.Load(); n != 1 {
+		t.Errorf("%d files were cut", n)
 	}
 }
 
