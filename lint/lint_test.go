@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"regexp"
 	"strings"
@@ -22,6 +23,13 @@ func ExampleCheck() {
 }
 
 const all = "User-agent: *\n"
+
+func controls() (text string) {
+	for c := range ' ' {
+		text += string(c)
+	}
+	return text
+}
 
 // cases maps files to their findings, each as line:column, severity's initial, code.
 var cases = map[string]string{
@@ -84,6 +92,9 @@ var cases = map[string]string{
 	all + "Disallow: /a\nUser-agent: b\nAllow:":                  "3:1 a lost-wildcard-rules",
 	all + "Disallow: /a\nUser-agent: b\nDisallow: b":             "3:1 a lost-wildcard-rules, 4:11 e no-leading-slash",
 	all + "Disallow: */a\nAllow: /a":                             "2:1 w google-differs",
+
+	// With no control character left to stand for a star, no rule is said to lose.
+	all + "Disallow: /a*b\nAllow: /a*b$\nAllow: /" + url.PathEscape(controls()): "",
 
 	// Names are the same in any letter case.
 	"User-agent: Bot\nCrawl-delay: 5\nUser-agent: bOT\nDisallow: /":                      "",
