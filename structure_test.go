@@ -110,6 +110,7 @@ func TestHotHelpersInline(t *testing.T) {
 		"./vm": "Match newVerdict isOrdinary Verdict.Allowed Verdict.Winner canVector (*machine).enter (*machine).matched (*waiting).slot",
 		"./internal/program": "Open Route.Tries (*Head).Settles (*Head).Decides Code.State Code.Loop Code.Rank Code.Narrow Code.Wide " +
 			"Code.Target Code.Gate Code.Sieve Sieve.Entry State.Label AppendLine (*Automaton).firstChild",
+		"./compile":          "(*builder).addKey dropFinalStars",
 		"./internal/pattern": "NewRank NextStar Rank.Allows",
 		"./internal/uri":     "Tail authorityStart",
 		"./internal/octet":   "Unescape",

@@ -26,15 +26,18 @@ var percentOrLead = word.NewSet("%" + string(octet.Lead))
 // addRules stores the lines of rules, and makes a key for each pattern.
 func (b *builder) addRules(text string, rules []syntax.Rule, d syntax.Dialect) {
 	var p pattern.Pattern
+	code := b.code
 	for i := range rules {
 		r := &rules[i]
-		lineAt, value := len(b.code), text[r.Pattern:r.End]
-		code := program.AppendLine(b.code, int(r.Line), text[r.Start:r.End])
-		pos := len(code) - len(value)
-		if b.code = p.Parse(code, value, d); len(b.code) > len(code) {
-			pos = len(code)
+		lineAt, value := len(code), text[r.Pattern:r.End]
+		code = program.AppendLine(code, int(r.Line), text[r.Start:r.End])
+		lineEnd := len(code)
+		pos := lineEnd - len(value)
+		if code = p.Parse(code, value, d); len(code) > lineEnd {
+			pos = lineEnd
 			b.escapes = b.escapes || percentOrLead.Index(p.Text) < len(p.Text)
 		}
+		dropFinalStars(&p)
 		b.addKey(&p, pos, pattern.NewRank(p.Specificity, r.Allow, lineAt))
 		if d == syntax.Google && r.Allow {
 			if dir, ok := p.Directory(); ok {
@@ -42,17 +45,20 @@ func (b *builder) addRules(text string, rules []syntax.Rule, d syntax.Dialect) {
 			}
 		}
 	}
+	b.code = code
 }
 
-// addKey adds the key for p, whose text stands at pos in the code. Final stars are
-// dropped, and the anchor with them: neither changes what matches.
-func (b *builder) addKey(p *pattern.Pattern, pos int, rank pattern.Rank) {
-	n := len(p.Text)
-	for n > p.Prefix && p.Text[n-1] == octet.Star {
-		n--
+// dropFinalStars drops the anchor with them: neither changes what p matches.
+func dropFinalStars(p *pattern.Pattern) {
+	for len(p.Text) > p.Prefix && p.Text[len(p.Text)-1] == octet.Star {
+		p.Text, p.Anchored = p.Text[:len(p.Text)-1], false
 	}
+}
+
+// addKey adds the key for p, whose text stands at pos in the code.
+func (b *builder) addKey(p *pattern.Pattern, pos int, rank pattern.Rank) {
 	b.keys = append(b.keys, key{})
 	k := &b.keys[len(b.keys)-1] // filled in place: copying a literal stalls on its narrow stores
-	k.rank, k.anchored, k.next = rank, p.Anchored && n == len(p.Text), keyID(len(b.keys)-2)
-	k.pos, k.stop, k.end = int32(pos), int32(pos+p.Prefix), int32(pos+n)
+	k.rank, k.anchored, k.next = rank, p.Anchored, keyID(len(b.keys)-2)
+	k.pos, k.stop, k.end = int32(pos), int32(pos+p.Prefix), int32(pos+len(p.Text))
 }

@@ -23,7 +23,7 @@ var bugs = []bug{
 	{"later line wins a tie", "FuzzRules", "compile/tree.go", "best = max(best, b.keys[id].rank)", "if r := b.keys[id].rank; r>>32 > best>>32 || r>>32 == best>>32 && r < best { best = r }"},
 	{"an escape counts 2", "FuzzRules", "internal/pattern/pattern.go", "-strings.Count(p.Text, string(octet.Lead))", ""},
 	{"$ ignored after a star", "FuzzRules", "vm/walk.go", "!= 0 && i == len(m.path) {", "!= 0 && (i == len(m.path) || m.entered > 0) {"},
-	{"*$ keeps its anchor", "FuzzRules", "compile/keys.go", " && n == len(p.Text)", ""},
+	{"*$ keeps its anchor", "FuzzRules", "compile/keys.go", "p.Text[:len(p.Text)-1], false", "p.Text[:len(p.Text)-1], p.Anchored"},
 	{"%2F decoded", "FuzzRules", "internal/octet/octet.go", `":/?[]`, `":?[]`},
 	{"star ends inside an escape (search)", "FuzzRules", "vm/search.go", "start > 0 && path[start-1]", "start < 0 && path[start-1]"},
 	{"star ends inside an escape (automaton)", "FuzzRules", "internal/program/automaton.go", "prev == octet.Lead", "prev == octet.Lead && n != 0"},
