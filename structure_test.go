@@ -107,7 +107,7 @@ func TestHotHelpersInline(t *testing.T) {
 	t.Setenv("GOFLAGS", "")
 	for pkg, helpers := range map[string]string{
 		".":    "(*Rules).Allowed",
-		"./vm": "Match newVerdict isOrdinary Verdict.Allowed Verdict.Winner canVector (*machine).enter (*machine).matched (*waiting).slot",
+		"./vm": "Match newVerdict isOrdinary Verdict.Allowed Verdict.Winner canVector (*machine).enter (*machine).matched (*waiting).slot (*waiting).enter",
 		"./internal/program": "Open Route.Tries (*Head).Settles (*Head).Decides Code.State Code.Loop Code.Rank Code.Narrow Code.Wide " +
 			"Code.Target Code.Gate Code.Sieve Sieve.Entry State.Label AppendLine (*Automaton).firstChild",
 		"./compile":          "(*builder).addKey dropFinalStars",

@@ -102,8 +102,7 @@ func (w *waiting) reach(m *machine, a *program.Automaton, i int, run uint32, stu
 func (w *waiting) enter(a *program.Automaton, id uint32, i int) {
 	for ; ; id++ {
 		wait := a.Waits[id]
-		run, stub := wait.Run()
-		if due := i + int(a.Chains[run].Len) + stub.Len(); due < len(w.due) {
+		if due := i + a.Len(wait); due < len(w.due) {
 			w.next[id], w.due[due] = w.due[due], id
 		}
 		if wait.IsLast() {

@@ -34,7 +34,7 @@ var bugs = []bug{
 	{"specificity overflows 16 bits", "FuzzRules", "internal/pattern/rank.go", "Rank(specificity+1)<<33", "Rank(uint16(specificity+1))<<33"},
 	{"line overflows 16 bits", "FuzzRules", "internal/program/line.go", "uint64(number)", "uint64(uint16(number))"},
 	{"label of 256 bytes", "FuzzRules", "internal/program/code.go", "MaxLabel  = 255", "MaxLabel  = 256"},
-	{"automaton lets runs overlap", "FuzzRules", "vm/automaton.go", "i + int(a.Chains[run].Len)", "i + max(1, int(a.Chains[run].Len)-1)"},
+	{"automaton lets runs overlap", "FuzzRules", "vm/automaton.go", "i + a.Len(wait)", "i + max(1, a.Len(wait)-1)"},
 	{"automaton skips light suffixes", "FuzzRules", "vm/automaton.go", "run = a.Chains[run].Up", "run = 0"},
 	{"no run starts inside a folded escape", "FuzzRules", "internal/program/automaton_suffix.go", "b.nodes[b.fromRoot[c]].fail = digits", ""},
 	{"no run ends inside a folded escape", "FuzzRules", "vm/automaton.go", "w.reach(m, a, i+2, run, stub)", ""},

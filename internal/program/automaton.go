@@ -50,7 +50,9 @@ const (
 )
 
 // Run returns the run, as an index in Chains and the Stub that follows.
-func (w Wait) Run() (uint32, Stub) { return w.run & runMask, Stub(w.run &^ lastWait >> stubShift) }
+func (w Wait) Run() (uint32, Stub) { return w.run & runMask, w.stub() }
+
+func (w Wait) stub() Stub { return Stub(w.run &^ lastWait >> stubShift) }
 
 // Action returns the state whose rules w accepts, or else the first wait of the
 // loop that it enters.
@@ -85,6 +87,9 @@ const nodesPerBase = 256
 func (a *Automaton) firstChild(n uint32) uint32 {
 	return a.bases[n/nodesPerBase] + uint32(a.offsets[n])
 }
+
+// Len returns the number of bytes of the run of w, with its Stub.
+func (a *Automaton) Len(w Wait) int { return int(a.Chains[w.run&runMask].Len) + w.stub().Len() }
 
 // FirstWait returns the first wait of a loop that no other loop comes before.
 func (a *Automaton) FirstWait(l Loop) uint32 {
