@@ -37,9 +37,9 @@ func (r *Rules) Allowed(target string) bool { return vm.Match(&r.program, target
 func (r *Rules) Decide(target string) (d Decision) {
 	v := vm.Match(&r.program, target)
 	d.Allowed, d.Reason = v.Allowed(), r.unmatched
-	switch d.Line, d.Specificity, d.Text = v.Winner(); {
-	case d.Line != 0:
-		d.Reason = ReasonRule
+	switch line, specificity, text := v.Winner(); {
+	case line != 0:
+		d.Reason, d.Line, d.Specificity, d.Text = ReasonRule, line, specificity, text
 	case v.Invalid():
 		d.Reason = ReasonInvalidTarget
 	case v.RobotsTxt():

@@ -17,7 +17,7 @@ type Runs struct {
 	built atomic.Pointer[Automaton]
 }
 
-// maxLateWork bounds the pause of the one match that builds an Automaton, to some 3 ms.
+// maxLateWork bounds the pause of the one match that builds an Automaton, to some 2 ms.
 const maxLateWork = 48 << 10
 
 // SetRuns completes a Layout that has loops. It takes upper bounds on the number
