@@ -1,13 +1,14 @@
 // Package origin names the scope of a robots.txt file: scheme, host and port.
 //
 // An origin's key is how URLs on it usually start, such as https://example.com:
-// lower-case, in ASCII, with a port only if it is not the default. A table that
-// holds only keys can therefore be tried with Prefix first, which costs far less
-// than Key, and any hit is right.
+// lower-case, in ASCII, without a final dot, with a port only if it is not the
+// default. A table that holds only keys can therefore be tried with Prefix first,
+// which costs far less than Key, and any hit is right.
 package origin
 
 import (
 	"net/netip"
+	"net/url"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -17,18 +18,14 @@ import (
 	"github.com/robotsvm/robotsvm/internal/uri"
 )
 
-// Prefix cuts url after its authority. The target, to match rules against, is the
-// path if every dialect reads that alone as it does in url, and otherwise all of url.
-func Prefix(url string) (prefix, target string) {
-	_, _, tail := uri.Split(url)
-	if tail != "" && tail[0] == '/' && !strings.HasPrefix(tail, "//") {
-		return url[:len(url)-len(tail)], tail
-	}
-	return url[:len(url)-len(tail)], url
+// Prefix cuts url after its authority.
+func Prefix(url string) (prefix, tail string) {
+	_, _, tail = uri.Split(url)
+	return url[:len(url)-len(tail)], tail
 }
 
-// maxHost is the longest name that DNS allows, with its final dot.
-const maxHost = 254
+// maxHost is the longest name that DNS allows.
+const maxHost = 253
 
 // toASCII maps names as browsers do: '_' is allowed, and so is "--" anywhere.
 var toASCII = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false), idna.BidiRule())
@@ -39,7 +36,13 @@ func Key(url string) (key string, ok bool) {
 	return string(b), ok
 }
 
-// AppendKey appends Key(url) to dst. It allocates only for a host outside ASCII.
+// Valid reports whether url has a key.
+func Valid(url string) bool {
+	_, ok := AppendKey(make([]byte, 0, 2*maxHost), url)
+	return ok
+}
+
+// AppendKey appends Key(url) to dst. It allocates only for a host that is escaped or outside ASCII.
 func AppendKey(dst []byte, url string) (_ []byte, ok bool) {
 	scheme, authority, _ := uri.Split(url)
 	var defaultPort uint64
@@ -68,12 +71,16 @@ func AppendKey(dst []byte, url string) (_ []byte, ok bool) {
 }
 
 func appendHost(dst []byte, host string) (_ []byte, ok bool) {
-	if len(host) > utf8.UTFMax*maxHost {
+	if len(host) > len("%HH")*utf8.UTFMax*(maxHost+1) {
 		return dst, false
 	}
 	if strings.HasPrefix(host, "[") && strings.HasSuffix(host, "]") {
 		addr, err := netip.ParseAddr(host[1 : len(host)-1])
 		return append(addr.AppendTo(append(dst, '[')), ']'), err == nil && addr.Is6() && addr.Zone() == ""
+	}
+	host, err := url.PathUnescape(host) // url.URL.String escapes a host outside ASCII
+	if err != nil {
+		return dst, false
 	}
 	if strings.ContainsFunc(host, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		ascii, err := toASCII.ToASCII(host)
@@ -82,6 +89,7 @@ func appendHost(dst []byte, host string) (_ []byte, ok bool) {
 		}
 		host = ascii
 	}
+	host = strings.TrimSuffix(host, ".")
 	for _, c := range []byte(host) {
 		if 'A' <= c && c <= 'Z' {
 			c += 'a' - 'A'
@@ -91,5 +99,5 @@ func appendHost(dst []byte, host string) (_ []byte, ok bool) {
 		}
 		dst = append(dst, c)
 	}
-	return dst, host != "" && len(host) <= maxHost
+	return dst, host != "" && len(host) <= maxHost && !strings.HasSuffix(host, ".")
 }

@@ -16,6 +16,14 @@ var keys = map[string]string{
 	"https://faß.example/":               "https://xn--fa-hia.example",
 	"http://[0:0::1]:8080/":              "http://[::1]:8080",
 	"http://[::1]/":                      "http://[::1]",
+	"https://b%C3%BCcher.example/":       "https://xn--bcher-kva.example",
+	"https://Example.com.:443/":          "https://example.com",
+	"https://example。com。/":              "https://example.com",
+	"https://example.com../":             "",
+	"https://./":                         "",
+	"https://a%2541/":                    "",
+	"https://a%3A80/":                    "",
+	"https://a%/":                        "",
 	"/a":                                 "",
 	"ftp://example.com/":                 "",
 	"https://:443/":                      "",
@@ -26,7 +34,7 @@ var keys = map[string]string{
 	"https://a／b/":                       "",
 	`https://a.example\@b.example/`:      "",
 	"http://[1.2.3.4]/":                  "",
-	"http://" + strings.Repeat("a", 255): "",
+	"http://" + strings.Repeat("a", 254): "",
 }
 
 func TestKey(t *testing.T) {

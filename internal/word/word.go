@@ -11,9 +11,10 @@ import (
 // Size is the number of bytes in a word.
 const Size = 8
 
+// Lows and Highs are the lowest and the highest bit of each byte.
 const (
-	lows  = 0x0101010101010101
-	highs = 0x8080808080808080
+	Lows  = 0x0101010101010101
+	Highs = 0x8080808080808080
 )
 
 // Load returns the word at s[i:], which must hold Size bytes.
@@ -36,8 +37,8 @@ func Padded(s string, i int) (w uint64) {
 
 // Index returns the index of the first c in w, or Size.
 func Index(w uint64, c byte) int {
-	w ^= lows * uint64(c)
-	return bits.TrailingZeros64((w-lows)&^w&highs) >> 3 // a borrow spoils only later bytes
+	w ^= Lows * uint64(c)
+	return bits.TrailingZeros64((w-Lows)&^w&Highs) >> 3 // a borrow spoils only later bytes
 }
 
 // First returns the index of the first non-zero byte of w, or Size.
@@ -50,12 +51,12 @@ func IsPrintable(s string) bool {
 	var outside uint64 // a carry into a byte comes only from one that is outside itself
 	for len(s) >= Size {
 		w := Load(s, 0)
-		outside |= (w - lows*' ') | (w + lows) | w
+		outside |= (w - Lows*' ') | (w + Lows) | w
 		s = s[Size:]
 	}
-	spaces := uint64(lows*' ') << (len(s) * 8)
+	spaces := uint64(Lows*' ') << (len(s) * 8)
 	w := Padded(s, 0) | spaces
-	return (outside|(w-lows*' ')|(w+lows)|w)&highs == 0
+	return (outside|(w-Lows*' ')|(w+Lows)|w)&Highs == 0
 }
 
 // String returns b as a string, without a copy. It is valid until b is changed.

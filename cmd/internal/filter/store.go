@@ -29,6 +29,16 @@ type Store struct {
 // A ruleSet is one site's rules for each crawler.
 type ruleSet []*robotsvm.Rules
 
+// decide gives the grounds of the first crawler that may not fetch target, or else of the last.
+func (set ruleSet) decide(target string) (d robotsvm.Decision, allowed bool) {
+	for _, rules := range set {
+		if d = rules.Decide(target); !d.Allowed {
+			break
+		}
+	}
+	return d, d.Allowed
+}
+
 // A site's rules are at hand, or in a file that is read when they are first needed.
 type site struct {
 	once  sync.Once
@@ -107,18 +117,18 @@ func (s *Store) addFolder(dir string) (warcs []string, err error) {
 	return warcs, nil
 }
 
-// find returns the site of url, or nil if none is stored, and what to match
-// against its rules. key is scratch memory.
-func (s *Store) find(url string, key *[]byte) (found *site, target string, err error) {
-	prefix, target := origin.Prefix(url)
+// find returns the site of url, or nil if none is stored, and what follows its
+// authority. key is scratch memory.
+func (s *Store) find(url string, key *[]byte) (found *site, tail string, err error) {
+	prefix, tail := origin.Prefix(url)
 	if found = s.sites[prefix]; found != nil {
-		return found, target, nil
+		return found, tail, nil
 	}
 	var ok bool
 	if *key, ok = origin.AppendKey((*key)[:0], url); !ok {
 		return nil, "", crawl.ErrInvalidURL
 	}
-	return s.sites[string(*key)], target, nil
+	return s.sites[string(*key)], tail, nil
 }
 
 func (s *Store) rulesOf(site *site) (ruleSet, error) {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/cmd/internal/explain"
 	"github.com/robotsvm/robotsvm/cmd/internal/printable"
 	"github.com/robotsvm/robotsvm/internal/lines"
+	"github.com/robotsvm/robotsvm/internal/sent"
 	"github.com/robotsvm/robotsvm/internal/word"
 )
 
@@ -53,8 +53,9 @@ func (w *worker) judge(b *batch, row, text string) {
 		err = errControl // most likely a table, whose other columns would be taken for path
 	}
 	var site *site
+	var tail string
 	if err == nil {
-		site, url, err = w.Store.find(url, &w.key)
+		site, tail, err = w.Store.find(url, &w.key)
 	}
 	switch {
 	case err != nil:
@@ -69,13 +70,7 @@ func (w *worker) judge(b *batch, row, text string) {
 			b.err = err
 			return
 		}
-		// The first crawler that may not fetch it gives the grounds, or else the last.
-		var d robotsvm.Decision
-		for _, rules := range set {
-			if d = rules.Decide(url); !d.Allowed {
-				break
-			}
-		}
+		d := sent.Judge(tail, set.decide)
 		if d.Allowed {
 			b.Allowed++
 		} else {
