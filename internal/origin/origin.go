@@ -18,9 +18,11 @@ import (
 	"github.com/robotsvm/robotsvm/internal/uri"
 )
 
-// Prefix cuts url after its authority.
+// Prefix cuts url after its authority. The tail is "/" if nothing follows.
 func Prefix(url string) (prefix, tail string) {
-	_, _, tail = uri.Split(url)
+	if _, _, tail = uri.Split(url); tail == "" {
+		return url, "/"
+	}
 	return url[:len(url)-len(tail)], tail
 }
 
@@ -34,12 +36,6 @@ var toASCII = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.C
 func Key(url string) (key string, ok bool) {
 	b, ok := AppendKey(nil, url)
 	return string(b), ok
-}
-
-// Valid reports whether url has a key.
-func Valid(url string) bool {
-	_, ok := AppendKey(make([]byte, 0, 2*maxHost), url)
-	return ok
 }
 
 // AppendKey appends Key(url) to dst. It allocates only for a host that is escaped or outside ASCII.
@@ -78,16 +74,14 @@ func appendHost(dst []byte, host string) (_ []byte, ok bool) {
 		addr, err := netip.ParseAddr(host[1 : len(host)-1])
 		return append(addr.AppendTo(append(dst, '[')), ']'), err == nil && addr.Is6() && addr.Zone() == ""
 	}
-	host, err := url.PathUnescape(host) // url.URL.String escapes a host outside ASCII
-	if err != nil {
-		return dst, false
-	}
-	if strings.ContainsFunc(host, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		ascii, err := toASCII.ToASCII(host)
-		if err != nil || !utf8.ValidString(host) {
+	if strings.ContainsFunc(host, func(r rune) bool { return r == '%' || r >= utf8.RuneSelf }) {
+		decoded, err := url.PathUnescape(host) // url.URL.String escapes a host outside ASCII
+		if err != nil || !utf8.ValidString(decoded) {
 			return dst, false
 		}
-		host = ascii
+		if host, err = toASCII.ToASCII(decoded); err != nil {
+			return dst, false
+		}
 	}
 	host = strings.TrimSuffix(host, ".")
 	for _, c := range []byte(host) {

@@ -19,10 +19,6 @@ import (
 // the written one. A form is a target that every dialect reads alike, and is valid
 // only during the call. Judge allocates nothing.
 func Judge[V any](tail string, decide func(form string) (_ V, allowed bool)) V {
-	if isPlain(tail) {
-		v, _ := decide(tail)
-		return v
-	}
 	f := formsPool.Get().(*forms)
 	defer formsPool.Put(f)
 	f.reset(tail)
@@ -33,34 +29,6 @@ func Judge[V any](tail string, decide func(form string) (_ V, allowed bool)) V {
 		}
 	}
 	return written
-}
-
-// isPlain reports whether tail is a path that has no other form. It is false for
-// few tails that have none.
-func isPlain(tail string) bool {
-	if tail == "" || tail[0] != '/' {
-		return false
-	}
-	last := len(tail) - word.Size
-	if last < 0 {
-		return suspects(word.Padded(tail, 0)|word.Lows*'a'<<(len(tail)*8))&word.Highs == 0
-	}
-	found := suspects(word.Load(tail, last))
-	for i := 0; i < last; i += word.Size - 1 { // words overlap, so that each pair of bytes is in one
-		found |= suspects(word.Load(tail, i))
-	}
-	return found&word.Highs == 0
-}
-
-// suspects sets a high bit if w holds a byte that net/http escapes, or a '/' before
-// a '.', '%' or '/'. It also does for a few rare bytes that share their bits.
-func suspects(w uint64) uint64 {
-	const each = word.Lows
-	outside := (w - each*'#') | (w + each*(0x80-'{')) | w
-	brackets := (w&(each*0x1d) ^ each*0x1c) - each // < > \ ^
-	backtick := w&(each*0x1f) - each
-	pair := ((w ^ each*'/') | (w>>8&(each*0xf4) ^ each*0x24)) - each
-	return outside | brackets | backtick | pair
 }
 
 // forms is the scratch memory for a tail that is not plain.

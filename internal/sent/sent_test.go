@@ -77,27 +77,35 @@ func checkForms(t *testing.T, tail string) {
 		want = append(want, req.URL.RequestURI(), resolve(req.URL.RequestURI()))
 	}
 	got := formsOf(tail)
-	slices.Sort(want)
+	// Suspects follow it in memory, and must not count.
+	for _, after := range []string{".", " ", "e", "2e"} {
+		if s := (tail + after)[:len(tail)]; isClean(s) != isCleanPortable(s) {
+			t.Fatalf("%q: the vector and the portable code differ", tail)
+		}
+	}
+	if slices.Sort(want); IsPlain(tail) && len(got) > 1 {
+		t.Fatalf("%q is not plain: it has the forms %q", tail, got)
+	}
 	if slices.Sort(got); !slices.Equal(got, slices.Compact(want)) {
 		t.Fatalf("%q: got %q, want %q", tail, got, want)
 	}
 }
 
-// TestEveryByteAtEveryPlace crosses each edge between the words that isPlain reads.
+// TestEveryByteAtEveryPlace crosses each edge between the words and vectors that IsPlain reads.
 func TestEveryByteAtEveryPlace(t *testing.T) {
-	pieces := []string{"/./", "/..", "/%2e/", "/%2E%2e/"}
+	pieces := []string{"/./", "/..", "/%2e/", "/%2E%2e/", "%2", "%2E"}
 	for c := range 256 {
 		pieces = append(pieces, string([]byte{byte(c)}))
 	}
 	for _, piece := range pieces {
-		for before := range 17 {
-			for _, after := range []int{0, 1, 7, 15} {
+		for _, before := range []int{0, 1, 2, 4, 5, 6, 7, 12, 13, 14, 29, 30, 31, 61, 62, 63, 64, 126, 127} {
+			for _, after := range []int{0, 1, 7, 70} {
 				checkForms(t, "/"+strings.Repeat("(", before)+piece+strings.Repeat("a", after))
 			}
 		}
 	}
-	for _, tail := range []string{"/", "/a.html", "/wiki/A_(b),c-1/x.y?q=%20&r=+;z#f"} {
-		if !isPlain(tail) {
+	for _, tail := range []string{"/", "/a.html", "/%D0%9F//%20", "/wiki/A_(b),c-1/x.y?q=%20&r=+;z#f"} {
+		if !IsPlain(tail) {
 			t.Errorf("%s left the fast path", tail)
 		}
 	}

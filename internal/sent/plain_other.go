@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package sent
+
+func isClean(s string) bool { return isCleanPortable(s) }
