@@ -43,7 +43,7 @@ func TestImports(t *testing.T) {
 	for _, c := range []struct{ packages, list, allowed string }{
 		{". ./compile ./normalize ./vm", built, `@/(compile|normalize|vm|internal/.*)|` + x + `(text|sys)/.*`},
 		{"./oracle", built, x + `text/.*`},
-		{"./crawl", built, `@|@/(compile|normalize|vm|internal/.*)|` + x + `.*|github.com/maypok86/otter/.*`},
+		{"./crawl", built, `@|@/(compile|normalize|vm|internal/.*)|` + x + `.*|github.com/(puzpuzpuz/xsync|andybalholm/brotli|klauspost/compress).*`},
 		{"./internal/...", inTests, `@/internal/.*|[^@].*`},
 		{"./bench/...", inTests, `@|@/oracle|@/bench/.*|[^@].*`},
 	} {

@@ -12,11 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/bench/workload"
-	"github.com/robotsvm/robotsvm/internal/origin"
 )
 
 // serving returns a transport that answers every request with *body.
@@ -27,29 +24,27 @@ func serving(body *[]byte) http.RoundTripper {
 }
 
 // BenchmarkCachedVerdict times, in turn within each iteration, a shuffled stream
-// of whole URLs through a bare otter cache, bare rules, the Cache and its
+// of whole URLs through bare rules, the Cache, its Peek and its
 // transport. It reports the medians of nanoseconds a URL, and of two ratios.
 func BenchmarkCachedVerdict(b *testing.B) {
 	type query struct {
-		url, key string
-		rules    *robotsvm.Rules
-		request  *http.Request
+		url     string
+		rules   *robotsvm.Rules
+		request *http.Request
 	}
 	var (
 		body   []byte
 		stream []query
 		ctx    = b.Context()
 		cache  = newCache(b, Config{Transport: serving(&body)})
-		bare   = otter.Must(&otter.Options[string, *robotsvm.Rules]{MaximumSize: 1 << 20})
 	)
 	for _, h := range workload.Hosts(b) {
 		body = h.Robots
 		for _, url := range h.URLs {
 			result, err := cache.Get(ctx, url)
 			request, requestErr := http.NewRequest("GET", url, nil)
-			if key, _ := origin.Prefix(url); err == nil && requestErr == nil {
-				bare.Set(key, result.Rules)
-				stream = append(stream, query{url, key, result.Rules, request})
+			if err == nil && requestErr == nil {
+				stream = append(stream, query{url, result.Rules, request})
 			}
 		}
 	}
@@ -79,10 +74,10 @@ func BenchmarkCachedVerdict(b *testing.B) {
 	for b.Loop() {
 		measure("transport-ns", 1, func(q *query) { guard.RoundTrip(q.request) })
 		match := measure("match-ns", 1, func(q *query) { q.rules.Allowed(q.url) })
-		lookup := measure("otter-ns", 1, func(q *query) { bare.GetIfPresent(q.key) })
+		measure("peek-ns", 1, func(q *query) { result, _ := cache.Peek(q.url); result.Decide(q.url) })
 		one := measure("cache-ns", 1, func(q *query) { cache.Allowed(ctx, q.url) })
 		two := measure("two-goroutines-ns", 2, func(q *query) { cache.Allowed(ctx, q.url) })
-		samples["matches-over-otter"] = append(samples["matches-over-otter"], (one-lookup)/match)
+		samples["matches"] = append(samples["matches"], one/match)
 		samples["speedup-on-two"] = append(samples["speedup-on-two"], one/two)
 	}
 	for name, values := range samples {

@@ -1,12 +1,12 @@
 package crawl
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -14,25 +14,7 @@ import (
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/bench/workload"
-	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
-
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
-
-// A fakeSite is a transport that gives every request the same answer, in memory.
-type fakeSite struct {
-	status     int
-	body       string
-	retryAfter string
-	delay      time.Duration
-}
-
-func (s *fakeSite) RoundTrip(*http.Request) (*http.Response, error) {
-	time.Sleep(s.delay)
-	return &http.Response{StatusCode: s.status, Header: http.Header{"Retry-After": {s.retryAfter}}, Body: io.NopCloser(strings.NewReader(s.body))}, nil
-}
 
 func TestExpiryAndBackOff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -61,32 +43,21 @@ func TestExpiryAndBackOff(t *testing.T) {
 				if d := result.Rules.Decide("/private"); err != nil || d.Reason != step.want || result.Stale != step.stale || cache.Stats().Fetches != uint64(i+1) {
 					t.Fatalf("step %d: got %+v, %+v, %+v, %v", i, d, result, cache.Stats(), err)
 				}
+				if left := time.Until(result.Expires); left != wait+min(wait-1, 1) {
+					t.Fatalf("step %d: it expires in %v", i, left)
+				}
 				time.Sleep(wait)
 			}
 		}
 	})
 }
 
-func TestCancellationSparesOthers(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		cache := newCache(t, Config{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
-			resp, _ := (&fakeSite{status: 200, delay: 2 * time.Second}).RoundTrip(r)
-			return resp, r.Context().Err()
-		})})
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-		defer cancel()
-		if ok, err := cache.Allowed(ctx, "https://example.com/"); ok || !errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("the impatient caller got %v, %v", ok, err)
-		}
-		if ok, err := cache.Allowed(t.Context(), "https://example.com/"); !ok || err != nil || cache.Stats().Fetches != 1 {
-			t.Errorf("the patient caller got %v, %v, %+v", ok, err, cache.Stats())
-		}
-	})
-}
-
 func TestKeys(t *testing.T) {
 	cache := newCache(t, Config{Transport: &fakeSite{status: 200, body: "User-agent: *\nDisallow: /?"}})
-	for _, url := range []string{"https://example.com?a", "HTTPS://u@EXAMPLE.com:443/?", "http://example.com/?", "https://example.com:8443/?"} {
+	for _, url := range []string{
+		"https://example.com?a", "HTTPS://u@EXAMPLE.com:443/?", "https://example.com./?", "http://example.com/?", "https://example.com:8443/?",
+		"https://bücher.example/?", (&url.URL{Scheme: "https", Host: "bücher.example", ForceQuery: true}).String(),
+	} {
 		if ok, err := cache.Allowed(t.Context(), url); ok || err != nil {
 			t.Errorf("%s: got %v, %v", url, ok, err)
 		}
@@ -96,20 +67,8 @@ func TestKeys(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", url, d, err)
 		}
 	}
-	if s := cache.Stats(); s.Fetches != 3 || s.Hits != 1 || s.Origins != 3 {
+	if s := cache.Stats(); s.Fetches != 4 || s.Hits != 3 || s.Origins != 4 {
 		t.Errorf("got %+v", s)
-	}
-}
-
-func TestPathThatStartsWithTwoSlashes(t *testing.T) {
-	const url = "https://example.com//a/b"
-	site := &fakeSite{status: 200, body: "User-agent: *\nDisallow: //a"}
-	for _, d := range trial.Dialects {
-		cache := newCache(t, Config{Policy: Policy{Dialect: d}, Transport: site})
-		_, err := (&http.Client{Transport: cache.Transport(site)}).Get(url)
-		if ok, _ := cache.Allowed(t.Context(), url); ok || err == nil {
-			t.Errorf("%v: the cache says %v, the transport %v", d, ok, err)
-		}
 	}
 }
 
@@ -150,7 +109,8 @@ func TestGrownRulesAreCounted(t *testing.T) {
 func TestBadConfig(t *testing.T) {
 	for _, config := range []Config{
 		{}, {Policy: Policy{Token: "a/1"}}, {Policy: Policy{Token: "a", MaxSize: -1}}, {Policy: Policy{Token: "a", MaxSize: robotsvm.MaxSize + 1}},
-		{Policy: Policy{Token: "a"}, TTL: -1}, {Policy: Policy{Token: "a"}, UserAgent: "a\r\nCookie: b"},
+		{Policy: Policy{Token: "a"}, TTL: -1}, {Policy: Policy{Token: "a"}, MaxFetches: -1}, {Policy: Policy{Token: "a"}, PageTimeout: -1},
+		{Policy: Policy{Token: "a"}, UserAgent: "a\r\nCookie: b"},
 	} {
 		if _, err := New(config); err == nil {
 			t.Errorf("%+v was accepted", config)
@@ -158,43 +118,96 @@ func TestBadConfig(t *testing.T) {
 	}
 }
 
-func TestTransportChecksRedirects(t *testing.T) {
-	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		switch r.URL.Path {
-		case "/robots.txt":
-			io.WriteString(w, robots)
-		case "/moved":
-			http.Redirect(w, r, "/private?a", http.StatusFound)
-		case "/private":
-			t.Error("a disallowed page was fetched")
+func TestOriginsInUseStay(t *testing.T) {
+	cache := newCache(t, Config{MaxBytes: 20_000, Transport: &fakeSite{status: 200, body: robots}})
+	for i := range 1000 {
+		cache.Get(t.Context(), "https://busy.example")
+		if cache.Get(t.Context(), fmt.Sprint("https://h", i)); cache.memory.get(fmt.Sprint("https://h", i)) == nil {
+			t.Fatalf("origin %d was not admitted", i)
 		}
-	})
-	client := &http.Client{Transport: newCache(t, Config{}).Transport(nil)}
-	if resp, err := client.Get(url + "/open"); err != nil {
-		t.Error(err)
-	} else {
-		resp.Body.Close()
 	}
-	_, err := client.Get(url + "/moved")
-	if refused, ok := errors.AsType[*DisallowedError](err); !ok || refused.URL != url+"/private?a" || refused.Decision.Line != 2 {
-		t.Errorf("got %v", err)
+	if s := cache.Stats(); s.Evictions < 900 || s.Fetches != 1001 {
+		t.Errorf("got %+v", s)
 	}
 }
 
-func TestPacing(t *testing.T) {
-	for _, c := range []struct{ most, want time.Duration }{{0, 0}, {2 * time.Second, 2 * time.Second}, {time.Minute, 8 * time.Second}} {
-		synctest.Test(t, func(t *testing.T) {
-			site := &fakeSite{status: 200, body: robots + "Crawl-delay: 8"}
-			client := &http.Client{Transport: newCache(t, Config{Transport: site, MaxCrawlDelay: c.most, TTL: time.Second}).Transport(site)}
-			start := time.Now()
-			for range 4 {
-				for _, url := range []string{"https://a.example/", "https://a.example/private", "https://b.example/"} {
-					client.Get(url)
+func TestOversizeOriginsAreKeptApart(t *testing.T) {
+	cache := newCache(t, Config{MaxBytes: 10_000})
+	cache.Preload("https://small.example", Outcome{Status: 404})
+	for i, size := range append(slices.Repeat([]int{500_000}, 40), 4_000_000) {
+		url := fmt.Sprint("https://h", i)
+		cache.Preload(url, Outcome{Status: 200, Body: []byte(robots + "Allow: /" + strings.Repeat("a", size))})
+		_, small := cache.Peek("https://small.example")
+		if _, large := cache.Peek(url); !small || !large || cache.Stats().Bytes > 10_000+oversizeBytes {
+			t.Fatalf("after %d large files: known %v and %v, %+v", i+1, small, large, cache.Stats())
+		}
+	}
+}
+
+func TestPeek(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cache := newCache(t, Config{TTL: time.Hour, Transport: &fakeSite{status: 200, body: robots + "Sitemap: /map.xml", delay: time.Second}})
+		const url = "https://Example.com/a/../private"
+		unknown := func(when string, fetches uint64) {
+			synctest.Wait()
+			if r, known := cache.Peek(url); known || r.Decide(url).Allowed || r.Decide("/").Allowed || cache.Stats().Fetches != fetches {
+				t.Errorf("%s: got %+v, %v, %+v", when, r, known, cache.Stats())
+			}
+		}
+		unknown("at first", 0)
+		go cache.Get(t.Context(), url)
+		unknown("during the fetch", 1)
+		time.Sleep(time.Second)
+		synctest.Wait()
+		fetched := time.Now()
+		for range 60 {
+			r, known := cache.Peek(url)
+			if !known || r.Decide(url).Line != 2 || !r.Decide("/open").Allowed || r.Decide("open").Reason != robotsvm.ReasonInvalidTarget ||
+				!r.Fetched.Equal(fetched) || !r.Expires.Equal(fetched.Add(time.Hour)) || !slices.Equal(r.Sitemaps(), []string{"https://example.com/map.xml"}) {
+				t.Fatalf("got %+v, %v", r, known)
+			}
+			time.Sleep(time.Minute)
+		}
+		unknown("once expired", 1)
+	})
+}
+
+func TestPreload(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := &fakeSite{status: 503}
+		cache, start := newCache(t, Config{Transport: site}), time.Now()
+		file := func(age time.Duration) Outcome {
+			return Outcome{Status: 200, Body: []byte(robots), Time: start.Add(-age)}
+		}
+		for i, c := range []struct {
+			outcomes []Outcome
+			want     robotsvm.Reason
+			expires  time.Duration
+			fetches  uint64
+		}{
+			{[]Outcome{{Status: 404}}, robotsvm.ReasonUnavailable, MaxTTL, 0},
+			{[]Outcome{file(time.Hour)}, robotsvm.ReasonRule, 23 * time.Hour, 0},
+			{[]Outcome{file(-time.Hour)}, robotsvm.ReasonRule, MaxTTL, 0},
+			{[]Outcome{file(48 * time.Hour)}, robotsvm.ReasonRule, time.Minute, 1}, // only the last good copy
+			{[]Outcome{file(0), {Status: 404, Time: start.Add(-1)}, {Status: 503, Time: start.Add(-1)}}, robotsvm.ReasonRule, MaxTTL, 0},
+			{[]Outcome{file(48 * time.Hour), {Status: 304}}, robotsvm.ReasonRule, MaxTTL, 0},
+			{[]Outcome{{Status: 304}}, robotsvm.ReasonUnreachable, time.Minute, 0},
+			{[]Outcome{{Status: 503}, file(0)}, robotsvm.ReasonRule, MaxTTL, 0},
+			{[]Outcome{{Status: 429, Header: http.Header{"Retry-After": {"600"}}}}, robotsvm.ReasonUnreachable, 10 * time.Minute, 0},
+		} {
+			url, before := fmt.Sprint("https://h", i, "/private"), cache.Stats().Fetches
+			for _, o := range c.outcomes {
+				if err := cache.Preload(url, o); err != nil {
+					t.Fatal(err)
 				}
 			}
-			if took := time.Since(start); took != 3*c.want {
-				t.Errorf("with a cap of %v, four requests to each of two origins took %v", c.most, took)
+			r, err := cache.Get(t.Context(), url)
+			if err != nil || r.Decide(url).Reason != c.want || r.Expires.Sub(start) != c.expires || r.Stale != (c.fetches > 0) || cache.Stats().Fetches-before != c.fetches {
+				t.Errorf("case %d: got %+v, %v, %+v", i, r, err, cache.Stats())
 			}
-		})
-	}
+		}
+		if cache.Preload("/a", file(0)) == nil || cache.Preload("https://a", Outcome{Status: 301, Header: http.Header{"Location": {"/b"}}}) == nil {
+			t.Error("a URL without an origin, or a redirect, was preloaded")
+		}
+	})
 }

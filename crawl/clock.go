@@ -29,8 +29,11 @@ func (c *clock) now() time.Duration { return time.Since(c.start) }
 
 // before reports whether t is still to come.
 func (c *clock) before(t time.Duration) bool {
-	return c.bound.Load() < int64(t) || c.readBefore(t)
+	return c.surelyBefore(t) || c.readBefore(t)
 }
+
+// surelyBefore is before by the bound alone, so it may wrongly report false.
+func (c *clock) surelyBefore(t time.Duration) bool { return c.bound.Load() < int64(t) }
 
 func (c *clock) readBefore(t time.Duration) bool {
 	now := c.now()

@@ -2,63 +2,138 @@ package crawl
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"net"
 	"net/http"
 	"net/url"
-	"strconv"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
 	"time"
+
+	"github.com/robotsvm/robotsvm/internal/origin"
 )
 
-// fetch asks an origin for its robots.txt. It follows redirects itself, so that
-// no hop carries cookies, credentials or a Referer.
-func (c *Cache) fetch(origin string) Outcome {
+const robotsPath = "/robots.txt"
+
+// A key is that of an origin. For a site that is reached at another host's address,
+// through a request's Host field, that host follows after keyAt, which no origin holds.
+const keyAt = "#"
+
+func originOf(key string) string {
+	site, _, _ := strings.Cut(key, keyAt)
+	return site
+}
+
+// fetch asks for the robots.txt of key, and for a 304 if it is still as known. It
+// follows redirects itself, so that no hop carries cookies, credentials or a Referer.
+// An error is on our side; answered says whether some site answered before it.
+func (c *Cache) fetch(key string, known source, via *http.Transport) (o Outcome, answered bool, err error) {
 	// No caller's context: others wait for the same fetch.
-	ctx, cancel := context.WithTimeout(context.Background(), c.config.Timeout)
+	ctx, cancel := context.WithTimeout(c.life, c.config.Timeout)
 	defer cancel()
 	transport := c.config.Transport
 	if transport == nil {
-		transport = &redirectGuard{dialers: c.dialers}
+		transport = newGuard(c.network, via)
 	}
-	next, err := url.Parse(origin + "/robots.txt")
+	next, err := url.Parse(originOf(key) + robotsPath)
 	for redirects := 0; err == nil; redirects++ {
-		o := c.get(ctx, transport, next)
-		if !o.IsRedirect() || redirects == MaxRedirects {
-			return o
+		req := c.newRequest(key, next)
+		conditional := next.String() == known.URL && known.addValidators(req.Header)
+		o = c.get(req.WithContext(ctx), transport)
+		if conditional && (o.Status == http.StatusBadRequest || o.Status == http.StatusPreconditionFailed) {
+			// That would allow all, and may be about our validators.
+			o = c.get(c.newRequest(key, next).WithContext(ctx), transport)
 		}
-		next, err = next.Parse(o.Header.Get("Location"))
+		o.URL, o.Time = next.String(), time.Now()
+		switch {
+		case o.Err != nil && c.life.Err() != nil:
+			err = ErrClosed
+		case isOwnFault(o.Err):
+			err = ownFault{o.Err}
+		case !o.IsRedirect() || redirects == MaxRedirects:
+			return o, true, nil
+		default:
+			answered = true
+			next, err = o.location()
+		}
 	}
-	return Outcome{Err: err}
+	return Outcome{}, answered, err
 }
 
-func (c *Cache) get(ctx context.Context, transport http.RoundTripper, u *url.URL) Outcome {
-	if u.Scheme != "http" && u.Scheme != "https" {
-		return Outcome{Err: fmt.Errorf("redirect to the scheme %.20q", u.Scheme)}
+func (c *Cache) newRequest(key string, u *url.URL) *http.Request {
+	to := *u
+	if site, address, ok := strings.Cut(key, keyAt); ok {
+		if hop, _ := origin.Key(u.String()); hop == site {
+			to.Host = address
+		}
 	}
-	u.User = nil
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
-	if err != nil {
-		return Outcome{Err: err}
+	return &http.Request{
+		Method: http.MethodGet, URL: &to, Host: u.Host, Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+		Header: http.Header{
+			"User-Agent": {c.config.UserAgent},
+			"Accept":     {"text/plain, */*;q=0.8"},
+			// Left to itself, net/http undoes one gzip and hides every other coding.
+			"Accept-Encoding": {"gzip"},
+		},
 	}
-	req.Header.Set("User-Agent", c.config.UserAgent)
-	resp, err := transport.RoundTrip(req)
+}
+
+// addValidators makes a request conditional, and reports whether it could.
+func (s source) addValidators(h http.Header) bool {
+	if s.ETag != "" {
+		h.Set("If-None-Match", s.ETag)
+	}
+	if s.LastModified != "" {
+		h.Set("If-Modified-Since", s.LastModified)
+	}
+	return s.ETag != "" || s.LastModified != ""
+}
+
+func (c *Cache) get(req *http.Request, transport http.RoundTripper) Outcome {
+	ctx, cancel := context.WithCancel(req.Context())
+	defer cancel() // the default transport then closes the hop's connection
+	resp, err := transport.RoundTrip(req.WithContext(ctx))
 	if err != nil {
 		return Outcome{Err: err}
 	}
 	defer resp.Body.Close()
+	if resp.StatusCode == http.StatusProxyAuthRequired && resp.Header.Get("Proxy-Authenticate") != "" {
+		return Outcome{Err: errProxyAuth}
+	}
 	return c.config.Read(resp)
 }
 
-const (
-	firstBackOff = time.Minute
-	maxBackOff   = time.Hour
-)
+// An ownFault is an error on our side, which says nothing about a site.
+type ownFault struct{ error }
 
-// retryDelay returns how long to wait after the nth failure in a row.
-func retryDelay(n int, header http.Header) time.Duration {
-	delay, value := min(firstBackOff<<min(n-1, 16), maxBackOff), header.Get("Retry-After")
-	if date, err := http.ParseTime(value); err == nil {
-		return max(delay, min(time.Until(date), MaxTTL))
+func (f ownFault) Unwrap() error { return f.error }
+
+var errProxyAuth = ownFault{errors.New("the proxy wants credentials for robots.txt")}
+
+// shortages are the errors of a machine that has run out of descriptors, memory
+// or ports. The numbers are WSAEMFILE and WSAENOBUFS of Windows.
+var shortages = []syscall.Errno{syscall.EMFILE, syscall.ENFILE, syscall.ENOBUFS, syscall.ENOMEM, syscall.EADDRNOTAVAIL, 10024, 10055}
+
+func isOwnFault(err error) bool {
+	_, marked := errors.AsType[ownFault](err)
+	if op, ok := errors.AsType[*net.OpError](err); marked || ok && op.Op == "proxyconnect" || isShortage(err) {
+		return true
 	}
-	seconds, _ := strconv.ParseUint(value, 10, 32) // 0 if it is no number, and the most if it is too large
-	return max(delay, min(time.Duration(seconds)*time.Second, MaxTTL))
+	// A failed look-up keeps its cause only as text, or as "no such host".
+	dns, ok := errors.AsType[*net.DNSError](err)
+	if !ok {
+		return false
+	}
+	probe, err := os.Open(os.DevNull)
+	if err == nil {
+		probe.Close()
+	}
+	return isShortage(err) || slices.ContainsFunc(shortages, func(e syscall.Errno) bool { return strings.HasSuffix(dns.Err, e.Error()) })
+}
+
+func isShortage(err error) bool {
+	errno, ok := errors.AsType[syscall.Errno](err)
+	return ok && slices.Contains(shortages, errno)
 }

@@ -4,18 +4,17 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
-	"net/netip"
+	"os"
+	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
+	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -24,26 +23,16 @@ import (
 	"github.com/robotsvm/robotsvm"
 )
 
-const robots = "User-agent: *\nDisallow: /private\n"
-
-func newCache(tb testing.TB, config Config) *Cache {
-	tb.Helper()
-	config.Token = "ExampleBot"
-	c, err := New(config)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return c
-}
-
-func serve(t *testing.T, h http.HandlerFunc) string {
-	server := httptest.NewServer(h)
-	t.Cleanup(server.Close)
-	return server.URL
-}
-
 func status(code int) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) { http.Error(w, robots, code) }
+}
+
+// labelled sends body with a Content-Encoding line for each label.
+func labelled(body string, labels ...string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header()["Content-Encoding"] = labels
+		io.WriteString(w, body)
+	}
 }
 
 // redirects answers with n redirects, and then with the file.
@@ -90,22 +79,40 @@ func TestFaults(t *testing.T) {
 		want      robotsvm.Reason
 		truncated bool
 	}{
-		"200":            {handler: status(200), want: file},
-		"401":            {handler: status(401), want: unavailable},
-		"404":            {handler: status(404), want: unavailable},
-		"429":            {handler: status(429), want: unreachable},
-		"503":            {handler: status(503), want: unreachable},
-		"five redirects": {handler: redirects(5), want: file},
-		"six redirects":  {handler: redirects(6), want: unavailable},
-		"redirect loop":  {handler: http.RedirectHandler("/robots.txt", http.StatusFound).ServeHTTP, want: unavailable},
-		"no location":    {handler: status(302), want: unreachable},
-		"other scheme":   {handler: http.RedirectHandler("gopher://localhost/", http.StatusFound).ServeHTTP, want: unreachable},
-		"slow drip":      {handler: repeating("#", 10*time.Millisecond, false), want: unreachable},
-		"endless body":   {handler: repeating(strings.Repeat("#\n", 1<<15), 0, false), want: file, truncated: true},
-		"gzip bomb":      {handler: repeating(strings.Repeat("\x00", 1<<20), 0, true), want: file, truncated: true},
-		"closed early":   {handler: cutShort(false), want: unreachable},
-		"reset":          {handler: cutShort(true), want: unreachable},
-		"unasked brotli": {handler: func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Encoding", "br") }, want: unreachable},
+		"200":                {handler: status(200), want: file},
+		"401":                {handler: status(401), want: unavailable},
+		"404":                {handler: status(404), want: unavailable},
+		"429":                {handler: status(429), want: unreachable},
+		"503":                {handler: status(503), want: unreachable},
+		"five redirects":     {handler: redirects(5), want: file},
+		"six redirects":      {handler: redirects(6), want: unavailable},
+		"redirect loop":      {handler: http.RedirectHandler("/robots.txt", http.StatusFound).ServeHTTP, want: unavailable},
+		"no location":        {handler: status(302), want: unreachable},
+		"other scheme":       {handler: http.RedirectHandler("gopher://localhost/", http.StatusFound).ServeHTTP, want: unreachable},
+		"slow drip":          {handler: repeating("#", 10*time.Millisecond, false), want: unreachable},
+		"endless body":       {handler: repeating(strings.Repeat("#\n", 1<<15), 0, false), want: file, truncated: true},
+		"gzip bomb":          {handler: repeating(strings.Repeat("\x00", 1<<20), 0, true), want: file, truncated: true},
+		"closed early":       {handler: cutShort(false), want: unreachable},
+		"reset":              {handler: cutShort(true), want: unreachable},
+		"no brotli":          {handler: labelled(robots, "br"), want: unreachable},
+		"gzip twice":         {handler: labelled(pack(robots, "gzip", "gzip"), "gzip", "gzip"), want: file},
+		"gzip and a newline": {handler: labelled(pack(robots, "gzip")+"\n", "gzip"), want: file},
+		"empty gzip":         {handler: labelled("", "gzip"), want: robotsvm.ReasonNoRule},
+		"206":                {handler: status(206), want: unreachable},
+		"304":                {handler: status(304), want: unreachable},
+		"spaces in Location": {handler: func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/a b" || r.URL.RawQuery != "c%20d=%C3%A9%20" {
+				w.Header().Set("Location", "/a b?c d=é%20#100%")
+				w.WriteHeader(http.StatusFound)
+			}
+			io.WriteString(w, robots)
+		}, want: file},
+		"wants Accept": {handler: func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Accept") == "" {
+				w.WriteHeader(http.StatusNotAcceptable)
+			}
+			io.WriteString(w, robots)
+		}, want: file},
 	} {
 		t.Run(name, func(t *testing.T) {
 			config := Config{Policy: Policy{MaxSize: 1 << 20}}
@@ -115,7 +122,7 @@ func TestFaults(t *testing.T) {
 			cache, url := newCache(t, config), serve(t, c.handler)+"/private"
 			d, err := cache.Decide(t.Context(), url)
 			result, _ := cache.Get(t.Context(), url)
-			if err != nil || d.Reason != c.want || d.Allowed != (c.want == unavailable) || result.Truncated != c.truncated {
+			if err != nil || d.Reason != c.want || d.Allowed != (c.want != file && c.want != unreachable) || result.Truncated != c.truncated {
 				t.Errorf("got %+v, %+v, %v", d, result, err)
 			}
 		})
@@ -135,7 +142,7 @@ func TestTruncationKeepsWholeLines(t *testing.T) {
 	}
 }
 
-func TestHopsCarryOnlyTheUserAgent(t *testing.T) {
+func TestHopsCarryNoCredentials(t *testing.T) {
 	var hops []string
 	record := func(r *http.Request) {
 		r.Header.Del("Accept-Encoding")
@@ -159,7 +166,7 @@ func TestHopsCarryOnlyTheUserAgent(t *testing.T) {
 	})})
 	onFirst, _ := cache.Allowed(t.Context(), strings.Replace(first, "//", "//me:secret@", 1)+"/private")
 	onSecond, _ := cache.Allowed(t.Context(), second+"/private")
-	const header = "map[User-Agent:[ExampleBot/1.0]]"
+	const header = "map[Accept:[text/plain, */*;q=0.8] User-Agent:[ExampleBot/1.0]]"
 	if diff := cmp.Diff([]string{"/robots.txt" + header, "/moved" + header, "/robots.txt" + header}, hops); diff != "" || trips != 3 {
 		t.Errorf("%d trips (-want +got):\n%s", trips, diff)
 	}
@@ -168,111 +175,12 @@ func TestHopsCarryOnlyTheUserAgent(t *testing.T) {
 	}
 }
 
-func TestThousandGoroutines(t *testing.T) {
-	var requests atomic.Int32
-	url := serve(t, func(w http.ResponseWriter, _ *http.Request) {
-		requests.Add(1)
-		time.Sleep(20 * time.Millisecond)
-		io.WriteString(w, robots)
-	})
-	cache := newCache(t, Config{})
-	var wg sync.WaitGroup
-	for range 1000 {
-		wg.Go(func() {
-			if d, err := cache.Decide(t.Context(), url+"/private"); d.Line != 2 || err != nil {
-				t.Errorf("got %+v, %v", d, err)
-			}
-		})
-	}
-	wg.Wait()
-	if requests.Load() != 1 || cache.Stats().Fetches != 1 {
-		t.Errorf("%d requests, %+v", requests.Load(), cache.Stats())
-	}
-}
-
-// A fakeNetwork resolves and dials in memory. It opens no socket.
-type fakeNetwork struct {
-	names    map[string]string // to an address
-	location string            // where start.example redirects to
-
-	mu      sync.Mutex
-	dialled []string
-}
-
-func (n *fakeNetwork) resolve(_ context.Context, _, host string) ([]netip.Addr, error) {
-	if address, ok := n.names[host]; ok {
-		host = address
-	}
-	addr, err := netip.ParseAddr(host)
-	return []netip.Addr{addr}, err
-}
-
-type fakeConn struct {
-	net.Conn
-	peer netip.Addr
-}
-
-func (c fakeConn) RemoteAddr() net.Addr {
-	return net.TCPAddrFromAddrPort(netip.AddrPortFrom(c.peer, 80))
-}
-
-func (n *fakeNetwork) dial(ctx context.Context, _, address string) (net.Conn, error) {
-	host, _, _ := net.SplitHostPort(address)
-	addrs, err := n.resolve(ctx, "ip", host)
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.dialled = append(n.dialled, addrs[0].String())
-	client, server := net.Pipe()
-	go func() {
-		for requests := bufio.NewReader(server); ; {
-			r, err := http.ReadRequest(requests)
-			if err != nil {
-				return
-			}
-			if r.Host == "start.example" {
-				fmt.Fprintf(server, "HTTP/1.1 302 Found\r\nLocation: %s\r\nContent-Length: 0\r\n\r\n", n.location)
-			} else {
-				fmt.Fprintf(server, "HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s", len(robots), robots)
-			}
-		}
-	}()
-	return fakeConn{client, addrs[0]}, err
-}
-
-func TestRedirectGuard(t *testing.T) {
-	const public = "203.0.113.1"
-	try := func(from, to, location string) (refused bool) {
-		network := &fakeNetwork{names: map[string]string{"start.example": from, "next.example": to}, location: location}
-		var failure error
-		cache := newCache(t, Config{OnFetch: func(_ string, o Outcome) { failure = o.Err }})
-		cache.dialers = newDialers(network.resolve, network.dial)
-		cache.Get(t.Context(), "http://next.example") // leaves a connection in the pool
-		d, _ := cache.Decide(t.Context(), "http://start.example/private")
-		refused = errors.Is(failure, ErrPrivateRedirect)
-		if refused && (d.Reason != robotsvm.ReasonUnreachable || len(network.dialled) != 2) || !refused && d.Line != 2 {
-			t.Errorf("%s to %s: got %+v, %v, after dialling %v", from, to, d, failure, network.dialled)
-		}
-		return refused
-	}
-	for _, private := range []string{
-		"127.0.0.1", "10.0.0.1", "172.16.0.1", "192.168.0.1", "169.254.0.1", "100.64.0.1", "0.0.0.0",
-		"::1", "::", "fe80::1", "fd00::1", "::ffff:10.0.0.1", "64:ff9b::a00:1",
-	} {
-		if !try(public, private, "http://next.example/") || !try(public, private, "http://"+net.JoinHostPort(private, "80")) {
-			t.Errorf("a redirect to %s was followed", private)
-		}
-		if try(private, private, "http://next.example/") {
-			t.Errorf("a redirect within %s was refused", private)
-		}
-	}
-	if try(public, "2001:db8::1", "http://next.example/") || try(public, "203.0.113.2", "http://next.example/") {
-		t.Error("a redirect to a public address was refused")
-	}
-}
-
 // FuzzResponse checks that no response is an error, and that only a complete 2xx, a 3xx or a 4xx allows.
 func FuzzResponse(f *testing.F) {
 	f.Add([]byte("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1b\r\nUser-agent: *\nAllow: /\nA: b\r\n0\r\n\r\n"))
+	for _, coding := range codings {
+		f.Add([]byte("HTTP/1.1 200 OK\r\nContent-Encoding: " + coding + ", gzip\r\n\r\n" + pack(robots, coding, "gzip")))
+	}
 	f.Add([]byte("HTTP/1.1 503 No\r\nRetry-After: 99999999999999999999\r\n\r\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		resp, err := http.ReadResponse(bufio.NewReader(bytes.NewReader(data)), nil)
@@ -282,11 +190,82 @@ func FuzzResponse(f *testing.F) {
 		policy := Policy{Token: "a", MaxSize: 24}
 		o := policy.Read(resp)
 		result, err := policy.Interpret(o, Result{})
-		if err != nil || len(o.Body) > 24 || (o.Err != nil || o.Status >= 500) && result.Rules.Allowed("/") {
+		if err != nil || len(o.Body) > 24 || (o.Err != nil || o.Status >= 500 || o.Status == 206 || o.Status == 304) && result.Rules.Allowed("/") {
 			t.Fatalf("%q: got %+v, %+v, %v", data, o, result, err)
 		}
-		if delay := retryDelay(len(data), o.Header); delay < firstBackOff || delay > MaxTTL {
+		if delay := (backOff{Failures: len(data)}).next(o).Retry.Sub(o.Time); delay < firstBackOff || delay > MaxTTL {
 			t.Fatalf("%q: retry after %v", data, delay)
 		}
 	})
+}
+
+func TestConditionalRefresh(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const date = "Fri, 31 Dec 1999 00:00:00 GMT"
+		var (
+			at, etag, body = "/a", `"1"`, robots
+			picky          bool
+			asked          []string
+		)
+		cache := newCache(t, Config{TTL: time.Hour, Transport: &web{handler: func(w http.ResponseWriter, r *http.Request) {
+			match := r.Header.Get("If-None-Match")
+			asked = append(asked, strings.TrimSpace(r.URL.Path+" "+match+" "+r.Header.Get("If-Modified-Since")))
+			switch {
+			case r.URL.Path != at:
+				http.Redirect(w, r, at, http.StatusFound)
+			case match != "" && picky:
+				w.WriteHeader(http.StatusPreconditionFailed)
+			case match == etag:
+				w.WriteHeader(http.StatusNotModified)
+			default:
+				w.Header().Set("ETag", etag)
+				w.Header().Set("Last-Modified", date)
+				io.WriteString(w, body)
+			}
+		}}})
+		step := func(line int, want ...string) {
+			t.Helper()
+			asked = nil
+			r, err := cache.Get(t.Context(), "https://example.com")
+			if err != nil || r.Decide("/private").Line != line || r.Stale || time.Until(r.Expires) != time.Hour || !slices.Equal(asked[1:], want) || asked[0] != robotsPath {
+				t.Errorf("got %+v, %v, after asking %q", r, err, asked)
+			}
+			time.Sleep(time.Hour)
+		}
+		step(2, "/a")
+		step(2, `/a "1" `+date)
+		step(2, `/a "1" `+date)
+		etag, body = `"2"`, "\n"+robots
+		step(3, `/a "1" `+date)
+		at, body = "/b", "\n\n"+robots // another file, with the same validators
+		step(4, "/b")
+		picky = true
+		step(4, `/b "2" `+date, "/b")
+	})
+}
+
+func TestOwnFaultsAreNotStored(t *testing.T) {
+	dial := func(errno syscall.Errno) error {
+		return &net.OpError{Op: "dial", Err: os.NewSyscallError("socket", errno)}
+	}
+	for fault, ours := range map[error]bool{
+		dial(syscall.EMFILE): true, dial(syscall.ENFILE): true, dial(syscall.EADDRNOTAVAIL): true, dial(syscall.ENOBUFS): true,
+		&net.OpError{Op: "dial", Err: &net.DNSError{Err: dial(syscall.EMFILE).Error()}}: true,
+		&net.OpError{Op: "proxyconnect", Err: dial(syscall.ECONNREFUSED)}:               true,
+
+		dial(syscall.ECONNREFUSED): false, &net.DNSError{Err: "no such host"}: false, errors.New(syscall.EMFILE.Error()): false,
+	} {
+		next := fault
+		cache := newCache(t, Config{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+			if next != nil {
+				return nil, next
+			}
+			return (&fakeSite{status: 200}).RoundTrip(r)
+		})})
+		first, err := cache.Allowed(t.Context(), "https://example.com/")
+		next = nil
+		if second, _ := cache.Allowed(t.Context(), "https://example.com/"); first || errors.Is(err, fault) != ours || second != ours {
+			t.Errorf("%v: got %v, %v, and then %v", fault, first, err, second)
+		}
+	}
 }

@@ -1,17 +1,16 @@
-// Package crawl puts robotsvm into a crawler: it turns HTTP outcomes into rules
-// (RFC 9309 sections 2.3 and 2.4), fetches and caches robots.txt files, and
-// guards an http.Client. It is the only part of robotsvm that uses the network.
 package crawl
 
 import (
-	"compress/gzip"
+	"cmp"
+	"errors"
 	"fmt"
-	"io"
 	"net/http"
+	"net/url"
 	"strings"
+	"time"
 
-	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/internal/syntax"
+	"github.com/robotsvm/robotsvm/internal/octet"
+	"github.com/robotsvm/robotsvm/internal/origin"
 )
 
 // MaxRedirects is the number of redirects that are followed. One more counts as status 404.
@@ -24,116 +23,73 @@ type Outcome struct {
 	// Body is that of a 2xx response, decompressed. Truncated says that more followed.
 	Body      []byte
 	Truncated bool
-	// Err is a network failure, a time-out, or a body that was cut short.
+	// Err is a network failure, a time-out, or a response that cannot be used.
 	Err error
+
+	URL  string    // that answered, if known; relative sitemaps are resolved against it
+	Time time.Time // when it answered, if known
 }
 
 // Failed reports whether o says nothing about the site's rules: it is an error,
-// status 429 or 5xx, or a status that HTTP does not define as final.
+// status 206, 429 or 5xx, a redirect that cannot be followed, or a status that HTTP
+// does not define as final.
 func (o Outcome) Failed() bool {
-	return o.Err != nil || o.Status < 200 || o.Status >= 500 || o.Status == http.StatusTooManyRequests
+	switch {
+	case o.Err != nil, o.Status < 200, o.Status >= 500:
+		return true
+	case o.Status/100 == 3:
+		return !o.notModified() && !o.IsRedirect()
+	}
+	return o.Status == http.StatusPartialContent || o.Status == http.StatusTooManyRequests
 }
 
 // IsRedirect reports whether o is a redirect that should be followed.
 func (o Outcome) IsRedirect() bool {
-	return o.Err == nil && o.Status/100 == 3 && o.Header.Get("Location") != ""
+	if o.Err != nil || o.Status/100 != 3 || o.notModified() {
+		return false
+	}
+	_, err := o.location()
+	return err == nil
 }
 
-func (o Outcome) hasFile() bool { return o.Err == nil && o.Status/100 == 2 }
+func (o Outcome) hasFile() bool     { return o.Status/100 == 2 && !o.Failed() }
+func (o Outcome) notModified() bool { return o.Status == http.StatusNotModified && o.Err == nil }
 
-// A Policy says for whom and how robots.txt files are read.
-type Policy struct {
-	Token     string   // the crawler's product token, such as "ExampleBot"
-	Fallbacks []string // see robotsvm.WithFallback
-	Dialect   robotsvm.Dialect
-	MaxSize   int // bytes of a file that are read; 0 means robotsvm.DefaultMaxSize
+// location returns where a redirect leads.
+func (o Outcome) location() (*url.URL, error) {
+	ref := strings.TrimSpace(o.Header.Get("Location"))
+	if ref == "" {
+		return nil, fmt.Errorf("status %d without a Location", o.Status)
+	}
+	u, err := resolve(cmp.Or(o.URL, "http://unknown.invalid/"), ref)
+	if err != nil {
+		return nil, fmt.Errorf("status %d with the unusable Location %.100q", o.Status, ref)
+	}
+	u.User = nil
+	return u, nil
 }
 
-// A Result is the rules that are in force for an origin.
-type Result struct {
-	Rules     *robotsvm.Rules
-	FromFile  bool // they come from a file, and not from a status
-	Truncated bool // only the whole lines of its start were read
-	Stale     bool // the last fetch failed, and they are the last good copy
-}
-
-var allowAll, disallowAll = robotsvm.AllowAll(), robotsvm.DisallowAll()
-
-// Check returns the error, if any, that p's fields would cause.
-func (p Policy) Check() error {
-	if p.MaxSize < 0 || p.MaxSize > robotsvm.MaxSize {
-		return fmt.Errorf("MaxSize is %d, not from 0 to %d", p.MaxSize, robotsvm.MaxSize)
+// resolve returns the http or https URL that ref names in a document at base, fit to be sent.
+func resolve(base, ref string) (*url.URL, error) {
+	ref, _, _ = strings.Cut(ref, "#")
+	from, baseErr := url.Parse(base)
+	u, err := url.Parse(ref)
+	if err = errors.Join(baseErr, err); err != nil {
+		return nil, err
 	}
-	_, err := p.compile(nil)
-	return err
-}
-
-// Interpret returns the rules that follow from an outcome. last is the origin's
-// previous Result, or zero. It is a pure function, and fails only if Check does.
-//
-//	2xx                 the file; past the size limit, its whole lines within it
-//	3xx, 4xx but 429    allow all
-//	Failed              last, if that is FromFile; otherwise disallow all
-func (p Policy) Interpret(o Outcome, last Result) (Result, error) {
-	if err := p.Check(); err != nil {
-		return Result{}, err
+	u = from.ResolveReference(u)
+	if _, ok := origin.Key(u.Scheme + "://" + u.Host); !ok {
+		return nil, ErrInvalidURL
 	}
-	switch {
-	case o.Failed() && last.FromFile:
-		last.Stale = true
-		return last, nil
-	case o.Failed():
-		return Result{Rules: disallowAll}, nil
-	case !o.hasFile():
-		return Result{Rules: allowAll}, nil
-	}
-	body, truncated := o.Body, o.Truncated || len(o.Body) > p.maxSize()
-	if truncated {
-		// Half a rule would match more than the whole. Lines end in text, not in bytes.
-		text := syntax.Decode(body[:min(len(body), p.maxSize())], p.Dialect)
-		text = text[:min(len(text), robotsvm.MaxSize)]
-		body = []byte(text[:strings.LastIndexAny(text, "\r\n")+1])
-	}
-	rules, err := p.compile(body)
-	return Result{Rules: rules, FromFile: true, Truncated: truncated}, err
-}
-
-func (p Policy) compile(body []byte) (*robotsvm.Rules, error) {
-	return robotsvm.Compile(body, p.Token, robotsvm.WithDialect(p.Dialect),
-		robotsvm.WithFallback(p.Fallbacks...), robotsvm.WithMaxSize(robotsvm.MaxSize))
-}
-
-func (p Policy) maxSize() int {
-	if p.MaxSize == 0 {
-		return robotsvm.DefaultMaxSize
-	}
-	return p.MaxSize
-}
-
-// Read returns the Outcome of a live or an archived response. It reads the body
-// only of a 2xx response, to at most the size limit after decompression, and
-// leaves closing it to the caller. After an error, Body holds what came before.
-func (p Policy) Read(resp *http.Response) Outcome {
-	o := Outcome{Status: resp.StatusCode, Header: resp.Header}
-	if o.Status/100 == 3 && !o.IsRedirect() {
-		o.Err = fmt.Errorf("status %d without a Location", o.Status)
-	}
-	if !o.hasFile() {
-		return o
-	}
-	body := io.Reader(resp.Body)
-	switch encoding := strings.ToLower(resp.Header.Get("Content-Encoding")); encoding {
-	case "gzip", "x-gzip":
-		if body, o.Err = gzip.NewReader(body); o.Err != nil {
-			return o
+	// net/url escapes a path, but would let a query break the request line.
+	var query []byte
+	for _, c := range []byte(u.RawQuery) {
+		if c <= ' ' || c > '~' || strings.IndexByte("\"<>\\^`{|}", c) >= 0 {
+			query = octet.AppendEscape(query, c)
+		} else {
+			query = append(query, c)
 		}
-	case "br", "zstd", "deflate", "compress": // never asked for; read as text, it would allow everything
-		o.Err = fmt.Errorf("unsupported Content-Encoding %q", encoding)
-		return o
 	}
-	o.Body, o.Err = io.ReadAll(io.LimitReader(body, int64(p.maxSize())+1))
-	if len(o.Body) > p.maxSize() {
-		o.Body, o.Truncated, o.Err = o.Body[:p.maxSize()], true, nil
-	}
-	return o
+	u.RawQuery = string(query)
+	return u, nil
 }

@@ -1,12 +1,13 @@
 package crawl
 
 import (
-	"bytes"
-	"compress/gzip"
 	"io"
+	"math"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/robotsvm/robotsvm"
 )
@@ -25,7 +26,7 @@ func TestStatusRanges(t *testing.T) {
 	for want, statuses := range map[robotsvm.Reason][]int{
 		robotsvm.ReasonRule:        {200, 203, 299},
 		robotsvm.ReasonUnavailable: {300, 400, 428, 430, 499},
-		robotsvm.ReasonUnreachable: {-1, 0, 100, 103, 199, 429, 500, 599, 600, 999},
+		robotsvm.ReasonUnreachable: {-1, 0, 100, 103, 199, 206, 429, 500, 599, 600, 999},
 	} {
 		for _, status := range statuses {
 			o := Outcome{Status: status, Header: http.Header{"Location": {"/x"}}, Body: []byte(robots)}
@@ -39,25 +40,55 @@ func TestStatusRanges(t *testing.T) {
 	}
 }
 
-func TestContentEncodings(t *testing.T) {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	io.WriteString(w, robots)
-	w.Close()
-	for _, c := range []struct {
-		body, encodings string
-		want            robotsvm.Reason
-	}{
-		{packed.String(), "gzip x-gzip GZIP X-Gzip", robotsvm.ReasonRule},
-		{robots, "identity UTF-8 none", robotsvm.ReasonRule},
-		{robots, "gzip x-gzip br zstd deflate compress BR", robotsvm.ReasonUnreachable},
-		{packed.String()[:packed.Len()-4], "gzip", robotsvm.ReasonUnreachable},
+func TestRedirectsThatCannotBeFollowed(t *testing.T) {
+	for _, location := range []string{"", " ", "ftp://example.com/", "/100%", "http:x", "http://a b/", "http://a:99999/", "javascript:x"} {
+		o := Outcome{Status: 302, Header: http.Header{"Location": {location}}}
+		read := Policy{}.Read(&http.Response{StatusCode: o.Status, Header: o.Header})
+		if reasonFor(t, o) != robotsvm.ReasonUnreachable || !o.Failed() || o.IsRedirect() || read.Err == nil {
+			t.Errorf("%q is no failure", location)
+		}
+	}
+}
+
+func TestNotModified(t *testing.T) {
+	policy, then := Policy{Token: "a"}, time.Unix(1e9, 0)
+	interpret := func(last Result, status int) Result {
+		then = then.Add(time.Hour)
+		o := policy.Read(&http.Response{StatusCode: status, Header: http.Header{"Location": {"/x"}}, Body: io.NopCloser(strings.NewReader(robots))})
+		o.Time = then
+		r, _ := policy.Interpret(o, last)
+		return r
+	}
+	if r := interpret(interpret(interpret(Result{}, 200), 503), 304); r.Stale || r.Fetched != then || r.Decide("/private").Line != 2 {
+		t.Errorf("after a file: got %+v", r)
+	}
+	for _, last := range []Result{{}, interpret(Result{}, 404), interpret(Result{}, 503)} {
+		if r := interpret(last, 304); r.Decide("/").Reason != robotsvm.ReasonUnreachable {
+			t.Errorf("after %+v: got %+v", last, r)
+		}
+	}
+}
+
+func TestReadWithBadMaxSize(t *testing.T) {
+	for _, size := range []int{-1, -2, math.MaxInt} {
+		if o := (Policy{MaxSize: size}).Read(&http.Response{StatusCode: 200, Body: http.NoBody}); !o.Failed() || !strings.Contains(o.Err.Error(), "MaxSize") {
+			t.Errorf("%d: got %+v", size, o)
+		}
+	}
+}
+
+func TestSitemaps(t *testing.T) {
+	const file = "Sitemap: /a.xml\nSITEMAP: https://cdn.example/b c.xml?d e\nSitemap:\nUser-agent: other\nSitemap: c.xml # note\n" +
+		"Sitemap: //example.com/a.xml\nSitemap: ftp://example.com/d\nSitemap: http://\nSitemap: https://example.com/cut"
+	const absolute = "https://cdn.example/b%20c.xml?d%20e"
+	for base, want := range map[string][]string{
+		"https://example.com/moved/robots.txt":             {"https://example.com/a.xml", absolute, "https://example.com/moved/c.xml"},
+		"https://example.com/" + strings.Repeat("a/", 300): {"https://example.com/a.xml", absolute, "https://example.com/c.xml"},
+		"": {absolute},
 	} {
-		for encoding := range strings.FieldsSeq(c.encodings) {
-			resp := &http.Response{StatusCode: 200, Header: http.Header{"Content-Encoding": {encoding}}, Body: io.NopCloser(strings.NewReader(c.body))}
-			if got := reasonFor(t, Policy{}.Read(resp)); got != c.want {
-				t.Errorf("%.4q as %s: got %v, want %v", c.body, encoding, got, c.want)
-			}
+		r, _ := Policy{Token: "a"}.Interpret(Outcome{Status: 200, Body: []byte(file), Truncated: true, URL: base}, Result{})
+		if got := r.Sitemaps(); !slices.Equal(got, want) {
+			t.Errorf("at %q: got %q, want %q", base, got, want)
 		}
 	}
 }

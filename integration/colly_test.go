@@ -6,22 +6,78 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"strings"
+	"sync"
 	"sync/atomic"
+	"testing"
+	"time"
 
 	"github.com/gocolly/colly/v2"
 
 	"github.com/robotsvm/robotsvm/crawl"
 )
 
-// guarded returns a collector that obeys robots.txt through robotsvm.
-func guarded() *colly.Collector {
-	cache, err := crawl.New(crawl.Config{Policy: crawl.Policy{Token: "ExampleBot"}})
+// guarded returns a collector that obeys robots.txt through robotsvm, as docs/crawl.md has it.
+func guarded(pageTimeout time.Duration, options ...colly.CollectorOption) *colly.Collector {
+	cache, err := crawl.New(crawl.Config{Policy: crawl.Policy{Token: "ExampleBot"}, MaxCrawlDelay: 30 * time.Second, PageTimeout: pageTimeout})
 	if err != nil {
 		log.Fatal(err)
 	}
-	c := colly.NewCollector(colly.UserAgent("ExampleBot")) // its own check is off by default
-	c.WithTransport(cache.Transport(nil))
-	return c
+	collector := colly.NewCollector(append(options, colly.UserAgent("ExampleBot"))...) // its own check is off by default
+	collector.WithTransport(cache.Transport(nil))
+	collector.SetRequestTimeout(0)
+	return collector
+}
+
+// TestCollyLosesNoPage crawls a site whose Crawl-delay is above the time-out. Every
+// tenth link is a redirect, whose second hop needs a turn too.
+func TestCollyLosesNoPage(t *testing.T) {
+	const delay, timeout, links = 400 * time.Millisecond, 300 * time.Millisecond, 30
+	for name, async := range map[string]bool{"in turn": false, "async": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var (
+				mu       sync.Mutex
+				requests []time.Time
+				pages    atomic.Int32
+				start    = time.Now()
+			)
+			site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if r.URL.Path == "/robots.txt" {
+					fmt.Fprintf(w, "User-agent: *\nDisallow: /private\nCrawl-delay: %v\n", delay.Seconds())
+					return
+				}
+				mu.Lock()
+				requests = append(requests, time.Now())
+				mu.Unlock()
+				switch {
+				case r.URL.Path == "/":
+					io.WriteString(w, `<html><a href="/private">`)
+					for i := range links {
+						fmt.Fprintf(w, `<a href="/%d">`, i)
+					}
+				case r.URL.Path == "/private":
+					t.Error("a disallowed page was fetched")
+				case strings.HasSuffix(r.URL.Path, "9"):
+					http.Redirect(w, r, r.URL.Path+"/", http.StatusFound)
+				}
+			}))
+			defer site.Close()
+
+			collector := guarded(timeout, colly.Async(async))
+			collector.OnHTML("a", func(a *colly.HTMLElement) { a.Request.Visit(a.Attr("href")) })
+			collector.OnResponse(func(*colly.Response) { pages.Add(1) })
+			collector.Visit(site.URL + "/")
+			if collector.Wait(); pages.Load() != 1+links {
+				t.Errorf("%d pages", pages.Load())
+			}
+			for i, at := range requests { // a late request would blur the gaps, but cannot bring one forward
+				if at.Sub(start) < time.Duration(i)*delay {
+					t.Errorf("request %d came after %v", i, at.Sub(start))
+				}
+			}
+		})
+	}
 }
 
 // In three cases colly's own check fetches a page that it must not.
@@ -51,7 +107,7 @@ func Example_colly() {
 		own.Visit(site.URL + c.visit)
 		fmt.Printf("%s: colly fetched it: %v\n", c.name, fetched.Swap(false))
 
-		ours := guarded()
+		ours := guarded(10 * time.Second)
 		ours.Visit(site.URL + c.visit)
 		fmt.Printf("  with robotsvm: %v; another page is fetched: %v\n", fetched.Load(), ours.Visit(site.URL+"/open") == nil)
 		site.Close()

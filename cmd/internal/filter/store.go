@@ -149,7 +149,7 @@ func (s *Store) readFile(name string) (ruleSet, error) {
 	defer f.Close()
 	o := s.policies[0].Read(&http.Response{StatusCode: http.StatusOK, Body: f})
 	if o.Err != nil {
-		return nil, o.Err
+		return nil, fmt.Errorf("%s: %w", name, o.Err)
 	}
 	return s.interpret(o)
 }

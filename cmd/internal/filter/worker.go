@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/cmd/internal/explain"
 	"github.com/robotsvm/robotsvm/cmd/internal/printable"
 	"github.com/robotsvm/robotsvm/internal/lines"
@@ -70,7 +71,12 @@ func (w *worker) judge(b *batch, row, text string) {
 			b.err = err
 			return
 		}
-		d := sent.Judge(tail, set.decide)
+		var d robotsvm.Decision
+		if sent.IsPlain(tail) {
+			d, _ = set.decide(tail)
+		} else {
+			d = sent.Judge(tail, set.decide)
+		}
 		if d.Allowed {
 			b.Allowed++
 		} else {

@@ -1,0 +1,101 @@
+package crawl
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/internal/syntax"
+)
+
+// A Policy says for whom and how robots.txt files are read.
+type Policy struct {
+	Token     string   // the crawler's product token, such as "ExampleBot"
+	Fallbacks []string // see robotsvm.WithFallback
+	Dialect   robotsvm.Dialect
+	MaxSize   int // bytes of a file that are read; 0 means robotsvm.DefaultMaxSize
+}
+
+// Check returns the error, if any, that p's fields would cause.
+func (p Policy) Check() error {
+	if err := p.checkMaxSize(); err != nil {
+		return err
+	}
+	_, err := p.compile(nil)
+	return err
+}
+
+func (p Policy) checkMaxSize() error {
+	if p.MaxSize < 0 || p.MaxSize > robotsvm.MaxSize {
+		return fmt.Errorf("MaxSize is %d, not from 0 to %d", p.MaxSize, robotsvm.MaxSize)
+	}
+	return nil
+}
+
+func (p Policy) maxSize() int { return cmp.Or(p.MaxSize, robotsvm.DefaultMaxSize) }
+
+// Read returns the Outcome of a live or an archived response. It reads the body
+// only of a 2xx response, to at most the size limit after decompression, and
+// leaves closing it to the caller. After an error, Body holds what came before.
+func (p Policy) Read(resp *http.Response) Outcome {
+	o := Outcome{Status: resp.StatusCode, Header: resp.Header, Err: p.checkMaxSize()}
+	if resp.Request != nil && resp.Request.URL != nil {
+		u := *resp.Request.URL
+		u.User = nil
+		o.URL = u.String()
+	}
+	switch {
+	case o.hasFile():
+		o.Body, o.Err = readBody(resp, p.maxSize()+1)
+		if len(o.Body) > p.maxSize() {
+			o.Body, o.Truncated = o.Body[:p.maxSize()], true
+		}
+	case o.Status/100 == 3 && o.Err == nil && o.Failed():
+		_, o.Err = o.location()
+	}
+	return o
+}
+
+// Interpret returns the rules that follow from an outcome. last is the origin's
+// previous Result, or zero. It is a pure function, and fails only if Check does.
+//
+//	2xx but 206           the file; past the size limit, its whole lines within it
+//	304                   last, fresh again, if that is FromFile; otherwise as Failed
+//	redirect, 4xx but 429 allow all
+//	Failed                last, if that is FromFile; otherwise disallow all
+func (p Policy) Interpret(o Outcome, last Result) (Result, error) {
+	if err := p.Check(); err != nil {
+		return Result{}, err
+	}
+	last.Expires = time.Time{}
+	switch {
+	case o.notModified() && last.FromFile:
+		last.Stale, last.Fetched = false, o.Time
+		return last, nil
+	case o.notModified() || o.Failed():
+		return last.afterFailure(o.Time), nil
+	case !o.hasFile():
+		return Result{Rules: allowAll, Fetched: o.Time}, nil
+	}
+	body, truncated := o.Body, o.Truncated || len(o.Body) > p.maxSize()
+	text := syntax.Decode(body[:min(len(body), p.maxSize())], p.Dialect)
+	if truncated {
+		// Half a rule would match more than the whole. Lines end in text, not in bytes.
+		text = text[:min(len(text), robotsvm.MaxSize)]
+		text = text[:strings.LastIndexAny(text, "\r\n")+1]
+		body = []byte(text)
+	}
+	rules, err := p.compile(body)
+	return Result{
+		Rules: rules, FromFile: true, Truncated: truncated, Fetched: o.Time,
+		source: sourceOf(o), sitemaps: sitemapLines(text, p.Dialect),
+	}, err
+}
+
+func (p Policy) compile(body []byte) (*robotsvm.Rules, error) {
+	return robotsvm.Compile(body, p.Token, robotsvm.WithDialect(p.Dialect),
+		robotsvm.WithFallback(p.Fallbacks...), robotsvm.WithMaxSize(robotsvm.MaxSize))
+}
