@@ -83,10 +83,8 @@ func (r Result) Sitemaps() (sitemaps []string) {
 
 func sitemapLines(text string, d robotsvm.Dialect) string {
 	var lines []byte
-	for r := range syntax.Records(text, d) {
-		if r.Kind == syntax.Sitemap {
-			lines = append(append(lines, r.Value()...), '\n')
-		}
+	for value := range syntax.Sitemaps(text, d) {
+		lines = append(append(lines, value...), '\n')
 	}
 	return string(lines)
 }

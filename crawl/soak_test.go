@@ -152,7 +152,7 @@ func (s *soak) visit(ctx context.Context, guarded http.RoundTripper, n int, shut
 
 // run makes rounds of a visit for each site, with a cache a tenth of the size needed.
 func (s *soak) run(config Config, next *http.Transport, workers int) {
-	const rounds, bytesASite = 5, 600
+	const rounds, bytesASite = 5, 660
 	t, origins := s.t, len(s.sites)
 	config.MaxBytes, config.MaxCrawlDelay, config.MaxFetches = uint64(origins*bytesASite/10), time.Minute, workers/2
 	cache := newCache(t, config)

@@ -26,6 +26,8 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
 
+	"github.com/robotsvm/robotsvm/bench/corpus"
+	"github.com/robotsvm/robotsvm/bench/workload"
 	"github.com/robotsvm/robotsvm/crawl"
 	"github.com/robotsvm/robotsvm/crawl/boltstore"
 	"github.com/robotsvm/robotsvm/crawl/redisstore"
@@ -67,7 +69,7 @@ func openRedis(address string) crawl.Store {
 }
 
 // startRedis returns a client of a new server on loopback.
-func startRedis(t *testing.T) *redis.Client {
+func startRedis(t testing.TB) *redis.Client {
 	if _, err := exec.LookPath("redis-server"); err != nil {
 		t.Skip("redis-server is not installed")
 	}
@@ -332,5 +334,48 @@ func TestKilledWhileWriting(t *testing.T) {
 			}
 		}
 		store.Close()
+	}
+}
+
+type hosts []corpus.Host
+
+// RoundTrip serves a file for each origin http://N.
+func (h hosts) RoundTrip(r *http.Request) (*http.Response, error) {
+	n, _ := strconv.Atoi(r.URL.Host)
+	return &http.Response{StatusCode: 200, Body: io.NopCloser(bytes.NewReader(h[n%len(h)].Robots))}, nil
+}
+
+// BenchmarkFirstVerdict asks about new origins from 64 goroutines, with the sites in
+// memory, and then asks a second Cache on the same store. Run it with -benchtime 20000x.
+func BenchmarkFirstVerdict(b *testing.B) {
+	web := hosts(workload.Hosts(b))
+	for _, name := range []string{"memory", "bolt", "redis"} {
+		b.Run(name, func(b *testing.B) {
+			config := crawl.Config{Policy: crawl.Policy{Token: "a"}, Transport: web, OnError: func(_ string, err error) { b.Error(err) }}
+			switch name {
+			case "bolt":
+				store, err := boltstore.Open(filepath.Join(b.TempDir(), "db"))
+				check(err)
+				defer store.Close()
+				config.Store = store
+			case "redis":
+				config.Store = openRedis(startRedis(b).Options().Addr)
+			}
+			for _, unit := range []string{"new/s", "restarted/s"} {
+				cache, err := crawl.New(config)
+				check(err)
+				var wg sync.WaitGroup
+				start := time.Now()
+				for worker := range 64 {
+					wg.Go(func() {
+						for i := worker; i < b.N; i += 64 {
+							cache.Allowed(b.Context(), fmt.Sprint("http://", i))
+						}
+					})
+				}
+				wg.Wait()
+				b.ReportMetric(float64(b.N)/time.Since(start).Seconds(), unit)
+			}
+		})
 	}
 }

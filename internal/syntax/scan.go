@@ -26,7 +26,7 @@ type Scanner struct {
 	line    int // number of the last line read
 
 	// skipping lets Scan pass over lines that start as rules do, none of which
-	// can be a User-agent line.
+	// can be a User-agent or Sitemap line.
 	skipping bool
 }
 
@@ -41,6 +41,16 @@ func Records(text string, d Dialect) iter.Seq[Record] {
 		s := NewScanner(text, d)
 		var r Record
 		for s.Scan(&r) && yield(r) {
+		}
+	}
+}
+
+// Sitemaps yields the values of the Sitemap records of text, faster than Records would.
+func Sitemaps(text string, d Dialect) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		s := Scanner{text: text, dialect: d, skipping: true}
+		var r Record
+		for s.Scan(&r) && (r.Kind != Sitemap || yield(r.Value())) {
 		}
 	}
 }
