@@ -10,7 +10,6 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -153,10 +152,8 @@ func TestProxyOfTheEnvironment(t *testing.T) {
 	}
 	var seen atomic.Int32
 	proxy := serve(t, func(w http.ResponseWriter, _ *http.Request) { seen.Add(1); io.WriteString(w, robots) })
-	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	child.Env = append(os.Environ(), "ROBOTSVM_TEST_CHILD=1", "HTTP_PROXY="+proxy, "http_proxy="+proxy, "NO_PROXY=", "no_proxy=")
-	if out, err := child.CombinedOutput(); err != nil || seen.Load() != 3 {
-		t.Errorf("the proxy saw %d fetches: %v\n%s", seen.Load(), err, out)
+	if rerun(t, "1", "HTTP_PROXY="+proxy, "http_proxy="+proxy, "NO_PROXY=", "no_proxy="); seen.Load() != 3 {
+		t.Errorf("the proxy saw %d fetches", seen.Load())
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -144,4 +146,13 @@ func (l *faultLog) take() string {
 	defer l.mu.Unlock()
 	defer func() { l.faults = nil }()
 	return strings.Join(l.faults, "\n")
+}
+
+// rerun runs t in a new process, where ROBOTSVM_TEST_CHILD is message.
+func rerun(t *testing.T, message string, env ...string) {
+	child := exec.Command(os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+	child.Env = append(append(os.Environ(), "ROBOTSVM_TEST_CHILD="+message), env...)
+	if out, err := child.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS") {
+		t.Errorf("%v\n%s", err, out)
+	}
 }
