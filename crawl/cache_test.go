@@ -62,8 +62,8 @@ func TestKeys(t *testing.T) {
 			t.Errorf("%s: got %v, %v", url, ok, err)
 		}
 	}
-	for _, url := range []string{"", "/a", "ftp://example.com/"} {
-		if d, err := cache.Decide(t.Context(), url); d.Allowed || !errors.Is(err, ErrInvalidURL) {
+	for _, url := range []string{"", "/a", "ftp://example.com/", "https://example.com:x/"} {
+		if d, err := cache.Decide(t.Context(), url); d.Allowed || d.Reason != robotsvm.ReasonInvalidTarget || !errors.Is(err, ErrInvalidURL) {
 			t.Errorf("%s: got %+v, %v", url, d, err)
 		}
 	}
@@ -126,9 +126,35 @@ func TestOriginsInUseStay(t *testing.T) {
 			t.Fatalf("origin %d was not admitted", i)
 		}
 	}
-	if s := cache.Stats(); s.Evictions < 900 || s.Fetches != 1001 {
+	if s := cache.Stats(); s.Evictions < 900 || s.Fetches != 1001 || s.Hits != 999 || len(cache.memory.usual.slots) > 2*s.Origins {
 		t.Errorf("got %+v", s)
 	}
+}
+
+func TestReplacingKeepsTheCount(t *testing.T) {
+	cache := newCache(t, Config{})
+	cache.Preload(page, Outcome{Status: 200, Body: []byte(robots)})
+	before := cache.Stats()
+	for _, status := range []int{503, 404, 200, 304} {
+		cache.Preload(page, Outcome{Status: status, Body: []byte(robots)})
+	}
+	if e := cache.memory.get(pageKey); cache.Stats() != before || e.answer.Rules != &e.rules {
+		t.Errorf("from %+v to %+v", before, cache.Stats())
+	}
+}
+
+func TestLaterPreloadOutlivesAFetch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := newFakeStore()
+		cache := newCache(t, Config{Transport: &fakeSite{status: 503, delay: 2 * time.Second}, Store: store})
+		time.AfterFunc(time.Second, func() { cache.Preload(page, Outcome{Status: 200, Body: []byte(robots)}) })
+		if r, err := cache.Get(t.Context(), page); !r.Stale || err != nil {
+			t.Errorf("got %+v, %v", r, err)
+		}
+		if r, _ := newCache(t, Config{Store: store, Transport: &fakeSite{status: 503}}).Get(t.Context(), page); !r.FromFile {
+			t.Errorf("from the store: got %+v", r)
+		}
+	})
 }
 
 func TestOversizeOriginsAreKeptApart(t *testing.T) {

@@ -117,8 +117,7 @@ var errProxyAuth = ownFault{errors.New("the proxy wants credentials for robots.t
 var shortages = []syscall.Errno{syscall.EMFILE, syscall.ENFILE, syscall.ENOBUFS, syscall.ENOMEM, syscall.EADDRNOTAVAIL, 10024, 10055}
 
 func isOwnFault(err error) bool {
-	_, marked := errors.AsType[ownFault](err)
-	if op, ok := errors.AsType[*net.OpError](err); marked || ok && op.Op == "proxyconnect" || isShortage(err) {
+	if _, marked := errors.AsType[ownFault](err); marked || isShortage(err) || isProxyFault(err) {
 		return true
 	}
 	// A failed look-up keeps its cause only as text, or as "no such host".
@@ -131,6 +130,14 @@ func isOwnFault(err error) bool {
 		probe.Close()
 	}
 	return isShortage(err) || slices.ContainsFunc(shortages, func(e syscall.Errno) bool { return strings.HasSuffix(dns.Err, e.Error()) })
+}
+
+// isProxyFault knows how any http.Transport says that its proxy is down, or wants credentials.
+func isProxyFault(err error) bool {
+	if op, ok := errors.AsType[*net.OpError](err); ok {
+		return op.Op == "proxyconnect" || op.Op == "socks connect" && strings.Contains(op.Error(), " authentication ")
+	}
+	return err != nil && err.Error() == http.StatusText(http.StatusProxyAuthRequired)
 }
 
 func isShortage(err error) bool {

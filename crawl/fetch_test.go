@@ -98,6 +98,7 @@ func TestFaults(t *testing.T) {
 		"gzip twice":         {handler: labelled(pack(robots, "gzip", "gzip"), "gzip", "gzip"), want: file},
 		"gzip and a newline": {handler: labelled(pack(robots, "gzip")+"\n", "gzip"), want: file},
 		"empty gzip":         {handler: labelled("", "gzip"), want: robotsvm.ReasonNoRule},
+		"407 from no proxy":  {handler: status(407), want: unavailable},
 		"206":                {handler: status(206), want: unreachable},
 		"304":                {handler: status(304), want: unreachable},
 		"spaces in Location": {handler: func(w http.ResponseWriter, r *http.Request) {
@@ -161,7 +162,9 @@ func TestHopsCarryNoCredentials(t *testing.T) {
 	})
 	var trips int
 	cache := newCache(t, Config{UserAgent: "ExampleBot/1.0", Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
-		trips++
+		if trips++; r.URL.User != nil {
+			t.Errorf("a hop to %s", r.URL)
+		}
 		return http.DefaultTransport.RoundTrip(r)
 	})})
 	onFirst, _ := cache.Allowed(t.Context(), strings.Replace(first, "//", "//me:secret@", 1)+"/private")
@@ -268,4 +271,35 @@ func TestOwnFaultsAreNotStored(t *testing.T) {
 			t.Errorf("%v: got %v, %v, and then %v", fault, first, err, second)
 		}
 	}
+}
+
+func TestOwnFaultAfterARedirectSparesTheSite(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := &web{handler: http.RedirectHandler("/moved", http.StatusFound).ServeHTTP}
+		cache := newCache(t, Config{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+			if r.URL.Path != robotsPath {
+				return nil, syscall.EMFILE
+			}
+			return site.RoundTrip(r)
+		})})
+		cache.Get(t.Context(), page)
+		cache.Get(t.Context(), page)
+		wantGaps(t, site, page+"robots.txt", minGap)
+	})
+}
+
+func TestDefaultsAndOddHeaders(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var asked http.Header
+		body := new(closeCounter)
+		cache := newCache(t, Config{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+			asked = r.Header
+			return &http.Response{StatusCode: 200, Body: body, Header: http.Header{"Etag": {strings.Repeat("a", 257)}, "Last-Modified": {"a\nb"}}}, nil
+		})})
+		cache.Get(t.Context(), page)
+		time.Sleep(MaxTTL)
+		if cache.Get(t.Context(), page); len(asked) != 3 || asked.Get("User-Agent") != "ExampleBot" || body.closed != 2 || cache.config.MaxBytes != 256<<20 {
+			t.Errorf("the second fetch sent %v; %d bodies were closed", asked, body.closed)
+		}
+	})
 }

@@ -59,13 +59,12 @@ func (c *Cache) await(ctx context.Context, key string, via *http.Transport) (*en
 			return nil, err
 		}
 		e, err := c.joinFlight(ctx, key, via)
-		if turn, ok := err.(*TurnError); ok {
-			err = c.sleepUntil(ctx, key, turn.RetryAt)
+		if tooSoon, ok := err.(*TurnError); ok {
+			if err := c.sleepUntil(ctx, key, tooSoon.RetryAt); err != nil {
+				return nil, err
+			}
 		} else if err != errAbandoned {
 			return e, err
-		}
-		if err != nil && err != errAbandoned {
-			return nil, err
 		}
 	}
 }

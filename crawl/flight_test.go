@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -213,4 +215,64 @@ func TestEarlyRefreshesLeaveRoom(t *testing.T) {
 			t.Errorf("got %v, %v, %+v", ok, err, cache.Stats())
 		}
 	})
+}
+
+func TestEarlyRefreshAfterOurOwnFault(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log faultLog
+		cache := newCache(t, Config{OnError: log.add, Transport: roundTripper(func(*http.Request) (*http.Response, error) { return nil, syscall.EMFILE })})
+		cache.Preload(page, Outcome{Status: 404, Time: time.Now().Add(-23 * time.Hour)})
+		for range 300 {
+			if ok, err := cache.Allowed(t.Context(), page); !ok || err != nil {
+				t.Fatalf("got %v, %v", ok, err)
+			}
+			time.Sleep(10 * time.Millisecond)
+		}
+		if faults := log.take(); cache.Stats().Fetches != 3 || strings.Count(faults, syscall.EMFILE.Error()) != 3 {
+			t.Errorf("in three seconds: %+v, %q", cache.Stats(), faults)
+		}
+	})
+}
+
+func TestEarlyRefreshKeepsToTheBackOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := &web{handler: status(503)}
+		cache := newCache(t, Config{Transport: site, Store: newFakeStore()})
+		cache.Preload(page, Outcome{Status: 200, Time: time.Now().Add(-23 * time.Hour)})
+		for range 500 {
+			cache.Get(t.Context(), page)
+			time.Sleep(time.Second)
+			cache.ledger.mu.Lock()
+			clear(cache.ledger.marks) // the entry alone must see to it
+			cache.ledger.mu.Unlock()
+		}
+		wantGaps(t, site, page+"robots.txt", time.Minute, 2*time.Minute, 4*time.Minute)
+	})
+}
+
+func TestOneWaiterLeavesAQueuedFetch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := &web{handler: func(http.ResponseWriter, *http.Request) { time.Sleep(time.Second) }}
+		cache := newCache(t, Config{MaxFetches: 1, Transport: site})
+		for _, url := range []string{"https://first.example", page, "https://last.example"} {
+			go cache.Get(t.Context(), url)
+			synctest.Wait()
+		}
+		cache.Get(within(t, time.Millisecond), page)
+		if time.Sleep(time.Minute); !site.times(page + "robots.txt")[0].Before(site.times("https://last.example/robots.txt")[0]) {
+			t.Error("the other waiter lost its place")
+		}
+	})
+}
+
+func TestFaultsAreLoggedByDefault(t *testing.T) {
+	var out strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&out)
+	store := newFakeStore()
+	store.values[pageKey] = []byte("rubbish")
+	cache, _ := New(Config{Policy: Policy{Token: "a"}, Store: store})
+	if cache.Preload(page, Outcome{Status: 404}); !strings.Contains(out.String(), pageKey) || !strings.Contains(out.String(), "checksum") {
+		t.Errorf("got %q", &out)
+	}
 }

@@ -116,7 +116,9 @@ func TestFetchInheritsOnlyTheProxy(t *testing.T) {
 	next.ProxyConnectHeader = http.Header{"X-Secret": {"yes"}}
 	guarded := newCache(t, Config{}).Transport(next)
 	get(t.Context(), guarded, "http://u:p@site.example/a")
-	get(t.Context(), guarded, "https://site.example/a")
+	if _, refused := errors.AsType[*DisallowedError](get(t.Context(), guarded, "https://site.example/a")); !refused {
+		t.Error("a site that the proxy cannot reach is not unreachable")
+	}
 	want := []string{"GET http://site.example/robots.txt ", "GET http://site.example/a Basic dTpw", "CONNECT site.example:443 "}
 	if !slices.Equal(seen, want) {
 		t.Errorf("the proxy saw %q", seen)
@@ -126,16 +128,38 @@ func TestFetchInheritsOnlyTheProxy(t *testing.T) {
 func TestProxyFaultsAreNotStored(t *testing.T) {
 	down := httptest.NewServer(nil)
 	down.Close()
+	socks, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer socks.Close()
+	go func() {
+		for conn, err := socks.Accept(); err == nil; conn, err = socks.Accept() {
+			conn.Write([]byte{5, 0xff}) // no way to log in is acceptable
+			io.Copy(io.Discard, conn)
+			conn.Close()
+		}
+	}()
 	for name, next := range map[string]*http.Transport{
-		"407":     proxyTo(t, status(http.StatusProxyAuthRequired)),
-		"down":    {Proxy: func(*http.Request) (*url.URL, error) { return url.Parse(down.URL) }},
-		"refuses": {Proxy: func(*http.Request) (*url.URL, error) { return nil, io.EOF }},
+		"socks": {Proxy: http.ProxyURL(&url.URL{Scheme: "socks5", Host: socks.Addr().String()})},
+		"407": proxyTo(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Proxy-Authenticate", "Basic")
+			w.WriteHeader(http.StatusProxyAuthRequired)
+		}),
+		"bare 407": proxyTo(t, status(http.StatusProxyAuthRequired)),
+		"down":     {Proxy: func(*http.Request) (*url.URL, error) { return url.Parse(down.URL) }},
+		"refuses":  {Proxy: func(*http.Request) (*url.URL, error) { return nil, io.EOF }},
 	} {
-		cache := newCache(t, Config{})
-		for _, url := range []string{"http://site.example/", "https://site.example/"} {
-			err := get(t.Context(), cache.Transport(next), url)
-			if _, ours := errors.AsType[ownFault](err); !ours || cache.Stats().Origins != 0 {
-				t.Errorf("%s, %s: got %v, %+v", name, url, err, cache.Stats())
+		caches := []*Cache{newCache(t, Config{}), newCache(t, Config{Transport: next})}
+		if name == "bare 407" || name == "refuses" {
+			caches = caches[:1] // from another transport, these look like the site's
+		}
+		for _, cache := range caches {
+			for _, url := range []string{"http://site.example/", "https://site.example/"} {
+				err := get(t.Context(), cache.Transport(next), url)
+				if _, ours := errors.AsType[ownFault](err); !ours || cache.Stats().Origins != 0 {
+					t.Errorf("%s, %s: got %v, %+v", name, url, err, cache.Stats())
+				}
 			}
 		}
 	}

@@ -156,3 +156,9 @@ func rerun(t *testing.T, message string, env ...string) {
 		t.Errorf("%v\n%s", err, out)
 	}
 }
+
+// A closeCounter is an empty body.
+type closeCounter struct{ closed int }
+
+func (*closeCounter) Read([]byte) (int, error) { return 0, io.EOF }
+func (c *closeCounter) Close() error           { c.closed++; return nil }

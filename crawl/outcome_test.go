@@ -4,6 +4,7 @@ import (
 	"io"
 	"math"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -90,5 +91,12 @@ func TestSitemaps(t *testing.T) {
 		if got := r.Sitemaps(); !slices.Equal(got, want) {
 			t.Errorf("at %q: got %q, want %q", base, got, want)
 		}
+	}
+}
+
+func TestReadNotesTheURL(t *testing.T) {
+	resp := &http.Response{StatusCode: 404, Request: httptest.NewRequest("GET", "https://me:secret@example.com/robots.txt", nil)}
+	if o := (Policy{}).Read(resp); o.URL != "https://example.com/robots.txt" {
+		t.Errorf("got %q", o.URL)
 	}
 }

@@ -111,11 +111,23 @@ func TestBackOffDoesNotDependOnMemory(t *testing.T) {
 				t.Fatalf("got %+v, %v", r, err)
 			}
 			evict(cache)
-			cache.ledger.kept = -1024 // sweep each time
 			time.Sleep(10 * time.Second)
+			cache.ledger.kept = -1024
+			cache.ledger.sweep(cache.ledger.now())
 		}
 		wantGaps(t, site, page+"robots.txt", time.Minute, 2*time.Minute, 4*time.Minute, 8*time.Minute)
 	})
+}
+
+func TestPreloadedBackOffDoesNotDependOnMemory(t *testing.T) {
+	cache := newCache(t, Config{Transport: &fakeSite{status: 200}})
+	for _, status := range []int{503, 200} {
+		cache.Preload(page, Outcome{Status: status})
+		evict(cache)
+		if ok, err := cache.Allowed(t.Context(), page); ok != (status == 200) || err != nil {
+			t.Errorf("after %d: got %v, %v", status, ok, err)
+		}
+	}
 }
 
 func TestOneSiteHasOnePace(t *testing.T) {

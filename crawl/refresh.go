@@ -84,6 +84,9 @@ func (f *flight) fetchOnce(yield bool) error {
 	f.flights.fetches.Add(1)
 	o, answered, err := f.fetch(f.key, f.validators(), f.via)
 	if err == nil {
+		if o.Failed() && f.stored != nil {
+			f.recall() // a failure can take long, and must not replace a file that has been stored since
+		}
 		f.apply(&o)
 		f.fetched = &o
 	}

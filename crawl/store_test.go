@@ -126,6 +126,50 @@ func TestStoreServesOtherCrawlers(t *testing.T) {
 	}
 }
 
+func TestOlderPreloadLeavesTheRecord(t *testing.T) {
+	config := Config{Store: newFakeStore(), Transport: &fakeSite{status: 404}}
+	newCache(t, config).Preload(page, Outcome{Status: 200, Body: []byte(robots)})
+	newCache(t, config).Preload(page, Outcome{Status: 404, Time: time.Now().Add(-time.Hour)})
+	if d, _ := newCache(t, config).Decide(t.Context(), page+"private"); d.Line != 2 {
+		t.Errorf("got %+v", d)
+	}
+}
+
+func TestFastClockDoesNotOutrankALaterAnswer(t *testing.T) {
+	store := newFakeStore()
+	store.values[pageKey] = (&record{Key: pageKey, Status: 404, Fetched: time.Now().Add(maxClockSkew / 2)}).encode()
+	cache := newCache(t, Config{Store: store})
+	cache.Get(t.Context(), page)
+	time.Sleep(time.Millisecond)
+	cache.Preload(page, Outcome{Status: 200, Body: []byte(robots)})
+	if d, _ := cache.Decide(t.Context(), page+"private"); d.Line != 2 {
+		t.Errorf("got %+v", d)
+	}
+}
+
+func TestCachesShareFetchesAndRefreshes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := &web{handler: func(http.ResponseWriter, *http.Request) { time.Sleep(time.Second) }}
+		config := Config{Store: newFakeStore(), Transport: site, TTL: time.Hour, MaxFetches: 2}
+		var wg sync.WaitGroup
+		for range 4 {
+			cache := newCache(t, config)
+			wg.Go(func() {
+				for i := range 180 {
+					start := time.Now()
+					if _, err := cache.Get(t.Context(), page); err != nil || i > 0 && time.Since(start) > 0 {
+						t.Errorf("minute %d: got %v after %v", i, err, time.Since(start))
+					}
+					time.Sleep(time.Minute)
+				}
+			})
+		}
+		if wg.Wait(); len(site.times(page+"robots.txt")) != 4 {
+			t.Errorf("fetches at %v", site.times(page+"robots.txt"))
+		}
+	})
+}
+
 func TestStoreInTrouble(t *testing.T) {
 	for name, trouble := range map[string]func(context.Context) error{
 		"down":   func(context.Context) error { return io.EOF },

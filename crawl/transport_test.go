@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"slices"
 	"strings"
@@ -194,5 +195,24 @@ func TestPageTimeoutCoversTheBody(t *testing.T) {
 		if path == "/drip" && !errors.Is(err, context.DeadlineExceeded) || path == "/page" && err != nil {
 			t.Errorf("%s: got %v", path, err)
 		}
+	}
+}
+
+func TestTransportReleasesWhatItHolds(t *testing.T) {
+	var sent context.Context
+	guarded := newCache(t, Config{PageTimeout: time.Hour, Transport: &fakeSite{status: 200, body: robots}}).Transport(roundTripper(func(r *http.Request) (*http.Response, error) {
+		if sent = r.Context(); r.URL.Path == "/fails" {
+			return nil, io.EOF
+		}
+		return &http.Response{StatusCode: 200, Body: http.NoBody}, nil
+	}))
+	for _, path := range []string{"fails", "works"} {
+		if get(t.Context(), guarded, page+path); sent.Err() == nil {
+			t.Errorf("%s: the time-out runs on", path)
+		}
+	}
+	body := new(closeCounter)
+	if guarded.RoundTrip(httptest.NewRequest("POST", page+"private", body)); body.closed != 1 {
+		t.Error("the body of a refused request is open")
 	}
 }

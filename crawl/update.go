@@ -19,9 +19,6 @@ func (c *Cache) Preload(url string, o Outcome) error {
 	case o.IsRedirect():
 		return errors.New("robots.txt: a redirect is no final outcome; preload that of its target")
 	}
-	if now := time.Now(); o.Time.IsZero() || o.Time.After(now) {
-		o.Time = now
-	}
 	if o.URL == "" {
 		o.URL = key + robotsPath
 	}
@@ -35,6 +32,9 @@ func (c *Cache) Preload(url string, o Outcome) error {
 	}
 	u := c.newUpdate(key)
 	u.recall()
+	if now := time.Now(); o.Time.IsZero() || o.Time.After(now) {
+		o.Time = now
+	}
 	u.apply(&o)
 	c.ledger.notePreload(key, u.backOff)
 	u.install()
