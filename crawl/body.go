@@ -42,7 +42,9 @@ func readBody(resp *http.Response, limit int) ([]byte, error) {
 	})
 	for _, label := range slices.Backward(labels) {
 		decode, known := decoders[label]
-		if !known {
+		if label == "identity" {
+			continue
+		} else if !known {
 			unknown = label // most likely no coding at all, such as utf-8
 			continue
 		}
@@ -64,7 +66,7 @@ func readBody(resp *http.Response, limit int) ([]byte, error) {
 	switch {
 	case bytes.HasPrefix(body, []byte(gzipMagic)):
 		return nil, errors.New("the body is packed with gzip, and not labelled so")
-	case unknown != "" && unknown != "identity" && !strings.HasPrefix(http.DetectContentType(body), "text/"):
+	case unknown != "" && !strings.HasPrefix(http.DetectContentType(body), "text/"):
 		return nil, fmt.Errorf("Content-Encoding %.40q: %w", unknown, errors.ErrUnsupported)
 	case len(body) == limit:
 		return body, nil // what follows does not matter

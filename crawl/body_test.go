@@ -69,7 +69,7 @@ func TestContentEncodings(t *testing.T) {
 		{robots, []string{"gzip", "br", "zstd", "deflate", "compress", "BR", "aes128gcm", "none, gzip"}, fails},
 		{gz, []string{"", "none", "br", "gzip, br", "gzip, gzip", "compress, gzip"}, fails},
 		{pack(gz, "gzip"), []string{"gzip"}, fails},
-		{pack(robots, "zstd"), []string{"x-future"}, fails},
+		{pack(robots, "zstd"), []string{"x-future", "identity, x-future", "x-future, identity"}, fails},
 		{pack(robots, "bare deflate"), []string{"deflate"}, fails}, // it has no check, and plain text can pass for it
 		{gz + gz[:1], []string{"gzip"}, fails},
 		{gz + gz[:len(gz)-1], []string{"gzip"}, fails},
