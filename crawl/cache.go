@@ -54,9 +54,10 @@ func New(config Config) (*Cache, error) {
 	if err := config.complete(); err != nil {
 		return nil, err
 	}
+	clock := newClock()
 	c := &Cache{
-		clock: newClock(), memory: newMemory(config.MaxBytes), hits: xsync.NewCounter(), config: config,
-		ledger: newLedger(), network: realNetwork,
+		clock: clock, memory: newMemory(config.MaxBytes), hits: xsync.NewCounter(), config: config,
+		ledger: newLedger(clock), network: realNetwork,
 	}
 	c.flights.init(config.MaxFetches)
 	c.life, c.end = context.WithCancel(context.Background())
@@ -93,7 +94,7 @@ func (c *Cache) Decide(ctx context.Context, url string) (d robotsvm.Decision, _ 
 	if sent.IsPlain(tail) { // through decide, copying the Decision takes a sixth of the time
 		d = e.rules.Decide(tail)
 	} else {
-		d = decide(&e.rules, tail)
+		d = decideForms(&e.rules, tail)
 	}
 	c.memory.reweigh(e)
 	return d, nil
@@ -113,7 +114,10 @@ func (c *Cache) Get(ctx context.Context, url string) (Result, error) {
 // known is false if the origin has no fresh result there, or url has no origin.
 func (c *Cache) Peek(url string) (_ Result, known bool) {
 	prefix, _ := origin.Prefix(url)
-	e, _ := c.find(prefix)
+	e := c.memory.get(prefix)
+	if e == nil {
+		e, _ = c.respell(prefix)
+	}
 	if !c.isFresh(e) {
 		return Result{}, false
 	}
@@ -129,7 +133,7 @@ func (c *Cache) resultOf(e *entry) Result {
 	return e.result(c.config.TTL)
 }
 
-// Close ends all fetches and waits for turns, and returns nil once the Cache has
+// Close ends every fetch and every wait for a turn. It returns nil once the Cache has
 // stopped using the Store, which it leaves open. Fresh results stay readable.
 func (c *Cache) Close() error {
 	c.flights.mu.Lock() // no flight starts after this
@@ -159,11 +163,15 @@ func (c *Cache) Stats() Stats {
 // that it starts uses the proxy of via, or of the environment if that is nil.
 func (c *Cache) lookup(ctx context.Context, prefix string, via *http.Transport) (*entry, error) {
 	// The usual case: prefix is a key, and its entry is young and in use.
-	if e := c.memory.get(prefix); e != nil && c.clock.surelyBefore(time.Duration(e.refresh.Load())) && e.used.Load() {
+	e := c.memory.get(prefix)
+	if e != nil && c.clock.surelyBefore(time.Duration(e.refresh.Load())) && e.used.Load() {
 		c.hits.Inc()
 		return e, nil
 	}
-	e, key := c.find(prefix)
+	if e != nil {
+		return c.use(ctx, e.key, e, via)
+	}
+	e, key := c.respell(prefix)
 	if key == "" {
 		return nil, errNoOrigin
 	}
@@ -186,11 +194,8 @@ func (c *Cache) isFresh(e *entry) bool { return e != nil && c.clock.before(e.exp
 
 var keyBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// find returns the entry for prefix, or nil, and its key, or "" if it has no origin.
-func (c *Cache) find(prefix string) (_ *entry, key string) {
-	if e := c.memory.get(prefix); e != nil {
-		return e, e.key
-	}
+// respell returns the key of prefix, or "" if it has no origin, and its entry, or nil.
+func (c *Cache) respell(prefix string) (_ *entry, key string) {
 	buf := keyBuffers.Get().(*[]byte)
 	defer keyBuffers.Put(buf)
 	var ok bool

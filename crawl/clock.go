@@ -27,6 +27,12 @@ func newClock() *clock {
 
 func (c *clock) now() time.Duration { return time.Since(c.start) }
 
+// timeOf returns d as a time, by the wall clock as it is set now.
+func (c *clock) timeOf(d time.Duration) time.Time {
+	now := time.Now()
+	return now.Add(d - now.Sub(c.start))
+}
+
 // before reports whether t is still to come.
 func (c *clock) before(t time.Duration) bool {
 	return c.surelyBefore(t) || c.readBefore(t)

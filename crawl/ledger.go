@@ -14,9 +14,9 @@ import (
 // It stays bounded by making origins without a mark wait while it is full. Long
 // back-offs may fill only half of it, or dead sites could stop a crawl for a day.
 type ledger struct {
-	seed  maphash.Seed
-	start time.Time // marks count from here
-	limit int       // of marks
+	*clock // marks count from its start
+	seed   maphash.Seed
+	limit  int // of marks
 
 	mu        sync.Mutex
 	marks     map[markID]mark
@@ -57,20 +57,12 @@ const (
 	sweepPause = time.Second
 )
 
-func newLedger() *ledger {
-	return &ledger{seed: maphash.MakeSeed(), start: time.Now(), limit: maxMarks, marks: map[markID]mark{}, lines: map[markID]*line{}}
+func newLedger(c *clock) *ledger {
+	return &ledger{clock: c, seed: maphash.MakeSeed(), limit: maxMarks, marks: map[markID]mark{}, lines: map[markID]*line{}}
 }
 
 func (l *ledger) id(key string, k kind) markID {
 	return markID(maphash.String(l.seed, key)) + markID(k)
-}
-
-func (l *ledger) now() time.Duration { return time.Since(l.start) }
-
-// timeOf returns d as a time, by the wall clock as it is set now.
-func (l *ledger) timeOf(d time.Duration) time.Time {
-	now := time.Now()
-	return now.Add(d - now.Sub(l.start))
 }
 
 // sweep forgets the marks that are over, once they have doubled in number, which

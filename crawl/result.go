@@ -52,6 +52,11 @@ func decide(rules *robotsvm.Rules, tail string) robotsvm.Decision {
 	if sent.IsPlain(tail) {
 		return rules.Decide(tail)
 	}
+	return decideForms(rules, tail)
+}
+
+// decideForms is decide for a tail that is not plain.
+func decideForms(rules *robotsvm.Rules, tail string) robotsvm.Decision {
 	return sent.Judge(tail, func(form string) (robotsvm.Decision, bool) {
 		d := rules.Decide(form)
 		return d, d.Allowed
@@ -63,7 +68,7 @@ func allows(rules *robotsvm.Rules, tail string) bool {
 	if sent.IsPlain(tail) {
 		return rules.Allowed(tail)
 	}
-	return decide(rules, tail).Allowed
+	return decideForms(rules, tail).Allowed
 }
 
 // Sitemaps returns the file's sitemaps as absolute http or https URLs, in order and

@@ -31,8 +31,8 @@ func (e *DisallowedError) Error() string {
 
 // Wait returns nil once url may be fetched: it is allowed, and its origin's turn
 // has come, if MaxCrawlDelay is set. That uses the turn, and a transport of c does not
-// make the request that follows wait again.
-// The errors are a [*DisallowedError] and those of Allowed.
+// make the request that follows wait again. The errors are a [*DisallowedError] and
+// those of Allowed.
 func (c *Cache) Wait(ctx context.Context, url string) error {
 	prefix, tail := origin.Prefix(url)
 	err := c.admit(ctx, waiting, func() (*entry, error) { return c.lookup(ctx, prefix, nil) }, tail)
