@@ -74,6 +74,16 @@ func (r *Rules) CrawlDelay() (delay time.Duration, ok bool) {
 	return r.layout().Delay, r.layout().HasDelay
 }
 
+// UsageRecords returns the Content-Signal and Content-Usage records that the file
+// gives for Group or above all groups, in order and without Agents. Package usage
+// says what they mean.
+func (r *Rules) UsageRecords() (records []Record) {
+	r.layout().EachUsage(func(line int, key, value string) {
+		records = append(records, Record{Key: key, Value: value, Line: line})
+	})
+	return records
+}
+
 // Size returns the bytes of memory that r keeps alive, before the allocator rounds
 // them up. It can grow once, by less than 1 MiB: the first match that a file's
 // wildcards make hard builds a table, and all later ones use it.

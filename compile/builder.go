@@ -42,8 +42,15 @@ const (
 func (b *builder) build(l *program.Layout, text string, d syntax.Dialect) {
 	s := &b.selection
 	l.Dialect, l.Agent, l.Delay, l.HasDelay = d, s.Agent, s.Delay, s.HasDelay
+	b.code, b.shadows = b.code[:0], b.shadows[:0]
 	if len(s.Rules) > 0 {
-		b.writeCode(l, text, s.Rules)
+		b.writeStates(l, text, s.Rules)
+	}
+	b.finishCode(l)
+	if len(s.Rules) > 0 {
+		if b.runCount > 0 {
+			l.SetRuns(b.runCount, b.runBytes, len(b.keys))
+		}
 		b.setHead(l)
 	}
 	if len(text) <= maxPooledText && cap(b.code) <= maxPooledCode {
@@ -51,10 +58,10 @@ func (b *builder) build(l *program.Layout, text string, d syntax.Dialect) {
 	}
 }
 
-func (b *builder) writeCode(l *program.Layout, text string, rules []syntax.Rule) {
+func (b *builder) writeStates(l *program.Layout, text string, rules []syntax.Rule) {
 	span := int(rules[len(rules)-1].End - rules[0].Start)
-	b.code = slices.Grow(b.code[:0], 2*span)
-	b.keys, b.shadows = append(slices.Grow(b.keys[:0], len(rules)+1), key{}), b.shadows[:0]
+	b.code = slices.Grow(b.code, 2*span)
+	b.keys = append(slices.Grow(b.keys[:0], len(rules)+1), key{})
 	b.runBytes, b.runCount, b.escapes = 0, 0, false
 
 	b.addRules(text, rules, l.Dialect)
@@ -62,15 +69,20 @@ func (b *builder) writeCode(l *program.Layout, text string, rules []syntax.Rule)
 	b.gates = gates{left: min(spareGates+span/bytesPerGate, maxGates)}
 	l.Start = uint32(b.buildTree())
 	b.code = le.AppendUint64(b.code, 0) // and at any state
+	l.Escapes = b.escapes
+}
 
+// finishCode adds what no ordinary match reads.
+func (b *builder) finishCode(l *program.Layout) {
+	l.UsageAt = uint32(len(b.code))
+	for i := range b.selection.Usage {
+		b.code = program.AppendUsage(b.code, &b.selection.Usage[i])
+	}
 	l.ShadowsAt = uint32(len(b.code))
 	for _, s := range b.shadows {
 		b.code = program.AppendShadow(b.code, s)
 	}
-	l.Code, l.Escapes = program.Code(b.code), b.escapes
-	if b.runCount > 0 {
-		l.SetRuns(b.runCount, b.runBytes, len(b.keys))
-	}
+	l.Code = program.Code(b.code)
 }
 
 // view returns the code so far, for use until it is next changed.

@@ -2,19 +2,16 @@ package crawl
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
-	"github.com/robotsvm/robotsvm/internal/octet"
-	"github.com/robotsvm/robotsvm/internal/origin"
+	"github.com/robotsvm/robotsvm/internal/outcome"
 )
 
 // MaxRedirects is the number of redirects that are followed. One more counts as status 404.
-const MaxRedirects = 5
+const MaxRedirects = outcome.MaxRedirects
 
 // An Outcome is how a request for /robots.txt ended, after any redirects.
 type Outcome struct {
@@ -34,62 +31,33 @@ type Outcome struct {
 // status 206, 429 or 5xx, a redirect that cannot be followed, or a status that HTTP
 // does not define as final.
 func (o Outcome) Failed() bool {
-	switch {
-	case o.Err != nil, o.Status < 200, o.Status >= 500:
-		return true
-	case o.Status/100 == 3:
-		return !o.notModified() && !o.IsRedirect()
-	}
-	return o.Status == http.StatusPartialContent || o.Status == http.StatusTooManyRequests
+	return o.class() == outcome.Failure || o.class() == outcome.Redirect && !o.IsRedirect()
 }
 
 // IsRedirect reports whether o is a redirect that should be followed.
 func (o Outcome) IsRedirect() bool {
-	if o.Err != nil || o.Status/100 != 3 || o.notModified() {
+	if o.class() != outcome.Redirect {
 		return false
 	}
 	_, err := o.location()
 	return err == nil
 }
 
-func (o Outcome) hasFile() bool     { return o.Status/100 == 2 && !o.Failed() }
-func (o Outcome) notModified() bool { return o.Status == http.StatusNotModified && o.Err == nil }
+func (o Outcome) hasFile() bool     { return o.class() == outcome.File }
+func (o Outcome) notModified() bool { return o.class() == outcome.NotModified }
+
+func (o Outcome) class() outcome.Class {
+	if o.Err != nil {
+		return outcome.Failure
+	}
+	return outcome.Of(o.Status)
+}
 
 // location returns where a redirect leads.
 func (o Outcome) location() (*url.URL, error) {
-	ref := strings.TrimSpace(o.Header.Get("Location"))
-	if ref == "" {
-		return nil, fmt.Errorf("status %d without a Location", o.Status)
-	}
-	u, err := resolve(cmp.Or(o.URL, "http://unknown.invalid/"), ref)
+	u, err := outcome.Location(cmp.Or(o.URL, "http://unknown.invalid/"), o.Header.Get("Location"))
 	if err != nil {
-		return nil, fmt.Errorf("status %d with the unusable Location %.100q", o.Status, ref)
+		return nil, fmt.Errorf("status %d %w", o.Status, err)
 	}
-	u.User = nil
-	return u, nil
-}
-
-// resolve returns the http or https URL that ref names in a document at base, fit to be sent.
-func resolve(base, ref string) (*url.URL, error) {
-	ref, _, _ = strings.Cut(ref, "#")
-	from, baseErr := url.Parse(base)
-	u, err := url.Parse(ref)
-	if err = errors.Join(baseErr, err); err != nil {
-		return nil, err
-	}
-	u = from.ResolveReference(u)
-	if _, ok := origin.Key(u.Scheme + "://" + u.Host); !ok {
-		return nil, ErrInvalidURL
-	}
-	// net/url escapes a path, but would let a query break the request line.
-	var query []byte
-	for _, c := range []byte(u.RawQuery) {
-		if c <= ' ' || c > '~' || strings.IndexByte("\"<>\\^`{|}", c) >= 0 {
-			query = octet.AppendEscape(query, c)
-		} else {
-			query = append(query, c)
-		}
-	}
-	u.RawQuery = string(query)
 	return u, nil
 }

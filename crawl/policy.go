@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/internal/outcome"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
@@ -53,7 +53,7 @@ func (p Policy) Read(resp *http.Response) Outcome {
 		if len(o.Body) > p.maxSize() {
 			o.Body, o.Truncated = o.Body[:p.maxSize()], true
 		}
-	case o.Status/100 == 3 && o.Err == nil && o.Failed():
+	case o.class() == outcome.Redirect:
 		_, o.Err = o.location()
 	}
 	return o
@@ -80,18 +80,11 @@ func (p Policy) Interpret(o Outcome, last Result) (Result, error) {
 	case !o.hasFile():
 		return Result{Rules: allowAll, Fetched: o.Time}, nil
 	}
-	body, truncated := o.Body, o.Truncated || len(o.Body) > p.maxSize()
-	text := syntax.Decode(body[:min(len(body), p.maxSize())], p.Dialect)
-	if truncated {
-		// Half a rule would match more than the whole. Lines end in text, not in bytes.
-		text = text[:min(len(text), robotsvm.MaxSize)]
-		text = text[:strings.LastIndexAny(text, "\r\n")+1]
-		body = []byte(text)
-	}
+	body, truncated := outcome.Within(o.Body, o.Truncated, p.maxSize(), p.Dialect)
 	rules, err := p.compile(body)
 	return Result{
 		Rules: rules, FromFile: true, Truncated: truncated, Fetched: o.Time,
-		source: sourceOf(o), sitemaps: sitemapLines(text, p.Dialect),
+		source: sourceOf(o), sitemaps: sitemapLines(syntax.Decode(body, p.Dialect), p.Dialect),
 	}, err
 }
 

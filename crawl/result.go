@@ -8,6 +8,7 @@ import (
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/internal/origin"
+	"github.com/robotsvm/robotsvm/internal/outcome"
 	"github.com/robotsvm/robotsvm/internal/sent"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/internal/uri"
@@ -77,7 +78,7 @@ func allows(rules *robotsvm.Rules, tail string) bool {
 func (r Result) Sitemaps() (sitemaps []string) {
 	seen := map[string]bool{}
 	for ref := range strings.SplitSeq(r.sitemaps, "\n") {
-		if u, err := resolve(r.source.URL, ref); ref != "" && err == nil {
+		if u, err := outcome.Resolve(r.source.URL, ref); ref != "" && err == nil {
 			if url := u.String(); !seen[url] {
 				seen[url], sitemaps = true, append(sitemaps, url)
 			}

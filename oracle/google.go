@@ -39,7 +39,7 @@ func readGoogleLine(_ Dialect, line string) record {
 			return record{key: known, value: strings.Trim(value, space), text: line}
 		}
 	}
-	return record{}
+	return record{key: strings.Trim(key, space), value: strings.Trim(value, space), text: line}
 }
 
 func googlePath(url string) string {

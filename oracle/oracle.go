@@ -8,6 +8,7 @@
 package oracle
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -60,10 +61,11 @@ func Decide(d Dialect, body []byte, target string, tokens ...string) Result {
 type File struct {
 	dialect Dialect
 	rules   []record
+	usage   []record
 }
 
 type record struct {
-	key, value, text string
+	key, value, text string // the key is "" for a line that is no record
 	line             int
 }
 
@@ -74,7 +76,8 @@ func Read(d Dialect, body []byte, tokens ...string) File {
 		rules []record
 	}
 	var groups []group
-	for _, r := range records(d, body) {
+	all := records(d, body)
+	for _, r := range all {
 		last := len(groups) - 1
 		switch {
 		case r.key == "user-agent" && (last < 0 || groups[last].rules != nil):
@@ -85,8 +88,8 @@ func Read(d Dialect, body []byte, tokens ...string) File {
 			groups[last].rules = append(groups[last].rules, r)
 		}
 	}
-	f := File{dialect: d}
-	for _, token := range append(slices.Clone(tokens), "*") {
+	f, token := File{dialect: d}, ""
+	for _, token = range append(slices.Clone(tokens), "*") {
 		named := false
 		for _, g := range groups {
 			if slices.Contains(g.names, lower(token)) {
@@ -97,6 +100,7 @@ func Read(d Dialect, body []byte, tokens ...string) File {
 			break
 		}
 	}
+	f.usage = usageRecords(d, all, lower(token))
 	return f
 }
 
@@ -123,10 +127,12 @@ func readLine(d Dialect, line string) record {
 	key, value, hasColon := strings.Cut(line, ":")
 	key, value = lower(strings.TrimSpace(key)), strings.TrimSpace(value)
 	if d == Standard {
-		key = forgive(key)
-		if w := words(line); (!hasColon || key == "") && len(w) == 2 {
-			return record{key: forgive(lower(strings.TrimSuffix(w[0], ";"))), value: strings.TrimSpace(w[1]), text: line}
+		if w := words(line); (!hasColon || forgive(key) == "") && len(w) == 2 {
+			if key := forgive(lower(strings.TrimSuffix(w[0], ";"))); key != "" {
+				return record{key: key, value: strings.TrimSpace(w[1]), text: line}
+			}
 		}
+		key = cmp.Or(forgive(key), key)
 	}
 	if !hasColon {
 		return record{}
@@ -142,13 +148,15 @@ var spellings = map[string]string{
 }
 
 // forgive returns the known key that a lower-case key spells, or "".
-func forgive(key string) string {
-	return spellings[strings.Map(func(r rune) rune {
+func forgive(key string) string { return spellings[squeeze(key)] }
+
+func squeeze(key string) string {
+	return strings.Map(func(r rune) rune {
 		if r >= 0x80 || strings.ContainsRune(" \t-_", r) {
 			return -1
 		}
 		return r
-	}, key)]
+	}, key)
 }
 
 var (
@@ -178,20 +186,17 @@ func (f File) Decide(target string) Result {
 	if f.dialect == Google {
 		matches = googleMatches(f.rules, target)
 	} else {
-		origin := absoluteURL.FindString(target)
-		if origin == "" && !strings.HasPrefix(target, "/") {
+		path, valid := pathOf(target)
+		if !valid {
 			return Result{Invalid: true}
 		}
-		text, _, _ := strings.Cut(target[len(origin):], "#")
-		path := octets("/"+strings.TrimPrefix(text, "/"), false)
 		if slices.Equal(path, octets("/robots.txt", false)) {
 			return Result{Allowed: true}
 		}
 		for _, r := range f.rules {
 			obeyed := strings.HasPrefix(r.value, "/") || f.dialect == Standard && strings.HasPrefix(r.value, "*")
 			if pattern := octets(r.value, true); obeyed && match(pattern, path) {
-				literals := slices.DeleteFunc(pattern, func(o octet) bool { return o == star || o == end })
-				matches = append(matches, Rule{r.key == "allow", r.line, len(literals), r.text})
+				matches = append(matches, Rule{r.key == "allow", r.line, literals(pattern), r.text})
 			}
 		}
 	}
@@ -210,6 +215,17 @@ func (f File) Decide(target string) Result {
 	winner := result.Winner()
 	result.Allowed = len(matches) == 0 || winner.Allow || f.dialect == Google && winner.Specificity == 0
 	return result
+}
+
+// pathOf returns the path and query of a target, if that is valid.
+func pathOf(target string) (path []octet, valid bool) {
+	origin := absoluteURL.FindString(target)
+	text, _, _ := strings.Cut(target[len(origin):], "#")
+	return octets("/"+strings.TrimPrefix(text, "/"), false), origin != "" || strings.HasPrefix(target, "/")
+}
+
+func literals(pattern []octet) int {
+	return len(slices.DeleteFunc(slices.Clone(pattern), func(o octet) bool { return o == star || o == end }))
 }
 
 // An octet is a byte, a byte plus escaped, or in a pattern star or end.

@@ -99,7 +99,7 @@ func execute(prog *compile.Program, target string, all *[]pattern.Rank) Verdict 
 	switch {
 	case path == "":
 		return newVerdict(p, pattern.Invalid)
-	case path == robotsTxt && p.Dialect != normalize.Google:
+	case path == robotsTxt && p.Dialect != normalize.Google && !p.NoExemption:
 		return newVerdict(p, pattern.RobotsTxt)
 	case p.Start == 0:
 		return newVerdict(p, p.Head.Best)

@@ -6,9 +6,9 @@ import (
 )
 
 // Code is the memory of a Program. It holds, in this order: the rules' lines (see
-// AppendLine), the states with their Gates, and the Shadows. Labels point into
-// the lines, so a pattern is stored once. A word can be loaded at any label and
-// any state.
+// AppendLine), the states with their Gates, the usage records (see AppendUsage), and
+// the Shadows. Labels point into the lines, so a pattern is stored once. A word can
+// be loaded at any label and any state.
 //
 // A state is known by the offset pc of its header, and is laid out so that what a
 // passing thread needs is at fixed places:

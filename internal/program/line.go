@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/robotsvm/robotsvm/internal/pattern"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/internal/word"
 )
 
@@ -21,6 +22,24 @@ func (c Code) Rule(r pattern.Rank) (line, specificity int, text string) {
 	line, at := c.uvarint(r.Place())
 	n, at := c.uvarint(at)
 	return line, r.Specificity(), string(c[at : at+n])
+}
+
+// AppendUsage stores a record of Selection.Usage: the length of its key as a
+// varint, then its key and value as the text of a line.
+func AppendUsage(code []byte, r *syntax.Record) []byte {
+	return AppendLine(binary.AppendUvarint(code, uint64(len(r.Key()))), r.Line, r.Key()+r.Value())
+}
+
+// EachUsage calls f for each record that AppendUsage stored in l.
+func (l *Layout) EachUsage(f func(line int, key, value string)) {
+	for at := int(l.UsageAt); at < int(l.ShadowsAt); {
+		var keyLen, line, n int
+		keyLen, at = l.Code.uvarint(at)
+		line, at = l.Code.uvarint(at)
+		n, at = l.Code.uvarint(at)
+		f(line, string(l.Code[at:at+keyLen]), string(l.Code[at+keyLen:at+n]))
+		at += n
+	}
 }
 
 func (c Code) uvarint(at int) (v, next int) {

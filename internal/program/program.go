@@ -39,8 +39,9 @@ type Layout struct {
 	Escapes bool // a label may hold '%' or octet.Lead; not kept for the google dialect
 	Route   Route
 
-	Runs      *Runs  // nil if there is no loop
-	ShadowsAt uint32 // in Code
+	Runs               *Runs  // nil if there is no loop
+	UsageAt, ShadowsAt uint32 // in Code
+	NoExemption        bool   // /robots.txt is matched like any other path
 
 	// What the syntax.Selection found beside the rules.
 	HasDelay bool

@@ -48,17 +48,19 @@ type Selection struct {
 	Rules    []Rule // the rules that the dialect obeys, in file order
 	Delay    time.Duration
 	HasDelay bool
+	Usage    []Record // those with a UsageKey: first the file's own, from above all groups, then Agent's
 
 	dialect      Dialect
 	names        []string // tokens by preference, then Wildcard; cut after Agent
 	at           Position
 	group, block int // the last that named Agent, or -1
+	shared       int // how many of Usage are the file's own
 }
 
 // Reset empties s for a crawler with the given tokens, keeping its memory.
 func (s *Selection) Reset(d Dialect, token string, fallbacks []string) {
 	names := append(append(append(s.names[:0], token), fallbacks...), Wildcard)
-	*s = Selection{Rules: s.Rules[:0], dialect: d, names: names, group: -1, block: -1}
+	*s = Selection{Rules: s.Rules[:0], Usage: s.Usage[:0], dialect: d, names: names, group: -1, block: -1}
 }
 
 // Read takes all records of text. It is Add for each, but hardly looks at the
@@ -89,6 +91,12 @@ func (s *Selection) Add(r *Record) {
 		if s.at.Block == s.block && !s.HasDelay {
 			s.Delay, s.HasDelay = ParseDelay(r.Value())
 		}
+	case Other:
+		if (s.at.Block == s.block || s.at.Block == 0) && UsageKey(r.Key()) != "" {
+			if s.Usage = append(s.Usage, *r); s.at.Block == 0 {
+				s.shared++
+			}
+		}
 	}
 }
 
@@ -99,7 +107,7 @@ func (s *Selection) addAgent(agent string) {
 		}
 		if name != s.Agent {
 			s.Agent, s.names = name, s.names[:i+1]
-			s.Rules, s.Delay, s.HasDelay = s.Rules[:0], 0, false
+			s.Rules, s.Usage, s.Delay, s.HasDelay = s.Rules[:0], s.Usage[:s.shared], 0, false
 		}
 		s.group, s.block = s.at.Group, s.at.Block
 		return

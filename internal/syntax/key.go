@@ -81,20 +81,26 @@ func (d Dialect) kindOf(key string) Kind {
 	return Other
 }
 
-func forgivingKind(key string) Kind {
-	var buf [len("disallowed")]byte // the longest spelling
+// forgive returns key in lower case and without the bytes that Standard ignores,
+// or nothing if that does not fit in buf.
+func forgive(buf []byte, key string) []byte {
 	n := 0
 	for i := range len(key) {
 		switch c := key[i]; {
 		case c >= 0x80, c == ' ', c == '\t', c == '-', c == '_':
 		case n == len(buf):
-			return Other
+			return nil
 		default:
 			buf[n] = lower(c)
 			n++
 		}
 	}
-	switch string(buf[:n]) {
+	return buf[:n]
+}
+
+func forgivingKind(key string) Kind {
+	var buf [len("disallowed")]byte // the longest spelling
+	switch string(forgive(buf[:], key)) {
 	case "useragent", "useragnet":
 		return UserAgent
 	case "allow":
@@ -107,6 +113,25 @@ func forgivingKind(key string) Kind {
 		return CrawlDelay
 	}
 	return Other
+}
+
+// The keys of the records that say what content may be used for.
+const (
+	ContentSignal = "Content-Signal"
+	ContentUsage  = "Content-Usage"
+)
+
+// UsageKey returns which of those a record's key spells, or "". Every dialect is
+// as forgiving as Standard, since these records change no verdict.
+func UsageKey(key string) string {
+	var buf [len("contentsignals")]byte
+	switch string(forgive(buf[:], key)) {
+	case "contentsignal", "contentsignals":
+		return ContentSignal
+	case "contentusage":
+		return ContentUsage
+	}
+	return ""
 }
 
 var googlePrefixes = []struct {
