@@ -44,6 +44,8 @@ func TestImports(t *testing.T) {
 		{". ./compile ./normalize ./vm", built, `@/(compile|normalize|vm|internal/.*)|` + x + `(text|sys)/.*`},
 		{"./oracle", built, x + `text/.*`},
 		{"./crawl", built, `@|@/(compile|normalize|vm|internal/.*)|` + x + `.*|github.com/(puzpuzpuz/xsync|andybalholm/brotli|klauspost/compress).*`},
+		{"./usage", built, `@|@/(compile|normalize|vm|internal/.*)|` + x + `(text|sys)/.*|github.com/dunglas/httpsfv`},
+		{"./index", imported, `@|@/(normalize|internal/.*)|[^@].*`},
 		{"./internal/...", inTests, `@/internal/.*|[^@].*`},
 		{"./bench/...", inTests, `@|@/oracle|@/bench/.*|[^@].*`},
 	} {

@@ -26,7 +26,7 @@ import (
 
 var (
 	// ErrInvalidURL is wrapped by the error for a URL that has no origin.
-	ErrInvalidURL = errors.New("not an absolute http or https URL")
+	ErrInvalidURL = origin.ErrInvalidURL
 	// ErrClosed is the error for a question that needs a fetch or a turn after Close.
 	ErrClosed = errors.New("the robots.txt cache is closed")
 

@@ -1,91 +1,163 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
+	"math"
 	"os"
-	"time"
+	"path/filepath"
+	"slices"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/robotsvm/robotsvm/cmd/internal/filter"
-	"github.com/robotsvm/robotsvm/crawl"
+	"github.com/robotsvm/robotsvm/internal/whole"
+	"github.com/robotsvm/robotsvm/usage"
 )
 
-func newFilterCommand() *cobra.Command {
-	var (
-		f               filter.Filter
-		reading         readingFlags
-		agents, sources []string
-	)
-	cmd := &cobra.Command{
-		Use:   "filter --agent TOKEN --robots DIR|WARC [FILE...]",
-		Short: "Keep the URLs that stored robots.txt files allow",
-		Long: `Print the rows of each FILE, or of standard input, whose URLs are allowed, in input order.
-Lists may be packed with gzip or zstd. The robots.txt files come from a folder of HOST.txt
-or from WARC files; nothing is fetched. A summary and any bad rows go to standard error.
+type filterJob struct {
+	readingFlags
+	agentsFlags
+	listFlags
+	settings        filter.Settings
+	sources, uses   []string
+	output, summary string
+	cacheMiB        int
+}
 
-Exit status: 0 if all input was read, bad rows or not; 2 on an error, such as a damaged archive.`,
-		Example: "  robotsvm filter --agent ExampleBot --robots robots/ urls.txt.gz > allowed.txt",
-		RunE: func(cmd *cobra.Command, lists []string) (err error) {
-			var policies []crawl.Policy
-			for _, agent := range agents {
-				policies = append(policies, crawl.Policy{Token: agent, Dialect: reading.dialect, MaxSize: reading.maxSize})
-			}
-			if f.Store, err = filter.Open(sources, policies); err != nil {
-				return err
-			}
-			f.Escape = isTerminal(cmd.OutOrStdout()) || f.Annotate && f.Field == ""
-			if len(lists) == 0 {
-				lists = []string{stdinName}
-			}
-			for _, name := range lists {
-				if err := filterList(cmd, &f, name); err != nil {
-					return fmt.Errorf("%s: %w", name, err)
-				}
-			}
-			cmd.PrintErrln(f.Summary())
-			return nil
-		},
+func newFilterCommand() *cobra.Command {
+	j := new(filterJob)
+	cmd := &cobra.Command{
+		Use:   "filter --agent TOKEN --robots INDEX|DIR|WARC [LIST...]",
+		Short: "Keep the URLs that stored robots.txt files allow",
+		Long: `Print the rows of each LIST, or of standard input, whose URLs are allowed, in input order.
+A LIST is a file, which may be packed with gzip or zstd, or a folder of them. The robots.txt
+files come from an index, or from the sources of one; nothing is fetched. A summary and any
+bad rows go to standard error.
+
+Exit status: 0 if all input was read, with a few bad rows or none; 2 on an error, such as a
+damaged archive or a list in another format.`,
+		Example: `  robotsvm filter --agent ExampleBot --robots robots/ urls.txt.gz > allowed.txt
+  robotsvm filter --agents ai.txt --usage ai-train --robots robots.index -o kept/ shards/`,
+		RunE: j.run,
 	}
-	reading.register(cmd)
-	cmd.Flags().StringArrayVar(&agents, "agent", nil, "a crawler's product `TOKEN`; with several, a row passes only if all may fetch it (required)")
-	cmd.Flags().StringArrayVar(&sources, "robots", nil, "`PATH` of a WARC file, or of a folder of HOST.txt or WARC files (required, repeatable)")
-	cmd.Flags().StringVar(&f.Field, "field", "", "read JSON Lines, with the URL in the member `NAME`")
-	cmd.Flags().BoolVar(&f.Annotate, "annotate", false, "print every row, after its verdict, reason and line, parted by tabs")
-	cmd.Flags().BoolVar(&f.AllowUnknown, "allow-unknown", false, "pass the URLs of hosts that have no stored robots.txt")
-	cmd.MarkFlagRequired("agent")
+	j.readingFlags.register(cmd)
+	j.agentsFlags.register(cmd)
+	j.listFlags.register(cmd)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&j.sources, "robots", nil, "`PATH` of an index, a WARC file, or a folder of those or of HOST.txt (required, repeatable)")
+	flags.StringSliceVar(&j.uses, "usage", nil, "also hold back rows whose site says no to `USE`: search, ai-input or ai-train (repeatable)")
+	flags.BoolVar(&j.settings.Annotate, "annotate", false, "print every row, after its verdict, reason and line, parted by tabs")
+	flags.BoolVar(&j.settings.AllowUnknown, "allow-unknown", false, "pass the URLs of hosts that have no stored robots.txt")
+	flags.StringVarP(&j.output, "output", "o", "", "write each list to `DIR` under its name, but for those that an earlier run has done")
+	flags.StringVar(&j.summary, "summary", "", "write the counts to `FILE` as JSON")
+	flags.IntVar(&j.cacheMiB, "cache", 512, "keep up to `MIB` of compiled programs")
 	cmd.MarkFlagRequired("robots")
 	return cmd
 }
 
-func filterList(cmd *cobra.Command, f *filter.Filter, name string) error {
-	file, err := open(cmd, name)
+func (j *filterJob) run(cmd *cobra.Command, lists []string) error {
+	if len(lists) == 0 {
+		lists = []string{stdinName}
+	}
+	if err := j.settle(cmd, lists); err != nil {
+		return err
+	}
+	shards, err := filter.Shards(lists, j.output)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	list, clearBar := io.Reader(file), func() error { return nil }
-	if isTerminal(cmd.ErrOrStderr()) && !isTerminal(cmd.OutOrStdout()) { // rows would run into the bar
-		size := int64(-1)
-		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-			size = info.Size()
+	var folder *filter.Folder
+	if j.output != "" {
+		if folder, err = filter.NewFolder(j.output, shards); err != nil {
+			return err
 		}
-		bar := progressbar.NewOptions64(size, progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionShowBytes(true),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-		defer bar.Finish()
-		list, clearBar = io.TeeReader(file, bar), bar.Clear
 	}
-	f.BadRow = func(line int64, err error) {
-		clearBar()
-		complain(cmd, fmt.Errorf("%s:%d: %w", name, line, err))
+	if err := checkSummaryFile(j.summary); err != nil {
+		return err
 	}
-	return f.Apply(list, cmd.OutOrStdout())
+	f, err := filter.Open(j.settings, j.sources, min(j.cacheMiB, math.MaxInt>>20)<<20)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+
+	out := &filter.Output{Writer: cmd.OutOrStdout(), Terminal: folder == nil && isTerminal(cmd.OutOrStdout())}
+	bar := newProgress(cmd, shards, !out.Terminal) // rows would run into it
+	defer bar.finish()
+	f.BadRow = func(list string, line int64, err error) {
+		bar.clear()
+		complain(cmd, fmt.Errorf("%s:%d: %w", list, line, err))
+	}
+	total, resumed := filter.NewSummary(j.settings), 0
+	for _, shard := range shards {
+		file, err := open(cmd, shard.Path)
+		if err != nil {
+			return err
+		}
+		var s filter.Summary
+		var wasDone bool
+		if folder == nil {
+			s, err = f.Apply(bar.follow(file), shard.Path, out)
+		} else if s, wasDone, err = folder.Write(f, shard, bar.follow(file)); wasDone {
+			resumed++
+		}
+		if file.Close(); err != nil {
+			return fmt.Errorf("%s: %w", shard.Path, err)
+		}
+		total.Add(s)
+	}
+	if bar.finish(); resumed > 0 {
+		cmd.PrintErrf("%d of %d lists were done already\n", resumed, len(shards))
+	}
+	cmd.PrintErrln(total)
+	if j.summary == "" {
+		return nil
+	}
+	return whole.Write(j.summary, func(draft *os.File) error {
+		encoder := json.NewEncoder(draft)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(total)
+	})
 }
 
-func isTerminal(w io.Writer) bool {
-	f, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
+// settle completes j.settings.
+func (j *filterJob) settle(cmd *cobra.Command, lists []string) (err error) {
+	switch fromStdin := slices.Contains(lists, stdinName); {
+	case j.cacheMiB < 1:
+		return errors.New("--cache must be at least 1")
+	case fromStdin && j.output != "":
+		return errors.New("--output keeps the names of lists, and standard input has none")
+	case fromStdin && slices.Contains(j.agentFiles, stdinName):
+		return errors.New("standard input cannot have both the crawlers and a list")
+	}
+	s := &j.settings
+	s.Dialect, s.MaxSize, s.Format, s.Field, s.Uses = j.dialect, j.maxSize, j.format, j.field, make([]usage.Use, len(j.uses))
+	for i, name := range j.uses {
+		if err := s.Uses[i].UnmarshalText([]byte(name)); err != nil {
+			return fmt.Errorf("--usage: %w", err)
+		}
+	}
+	s.Agents, err = j.names(cmd)
+	return err
+}
+
+// checkSummaryFile fails, before any work, if the summary could not be written or would
+// replace anything but an earlier one.
+func checkSummaryFile(name string) error {
+	if name == "" {
+		return nil
+	}
+	info, err := os.Stat(name)
+	if err != nil {
+		return os.MkdirAll(filepath.Dir(name), 0o777)
+	}
+	var old filter.Summary
+	if info.Mode().IsRegular() && info.Size() < 1<<20 {
+		if data, _ := os.ReadFile(name); len(data) == 0 || json.Unmarshal(data, &old) == nil && old.Verdicts != nil {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s is no summary, and would be overwritten; give --summary another file", name)
 }

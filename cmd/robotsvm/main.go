@@ -66,7 +66,7 @@ Robots rules are not access control, and a robots.txt publishes the paths it lis
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})
-	root.AddCommand(newCheckCommand(), newDumpCommand(), newEvalCommand(), newGenerateCommand(), newLintCommand(), newFilterCommand(), newServeCommand(),
+	root.AddCommand(newCheckCommand(), newDumpCommand(), newEvalCommand(), newGenerateCommand(), newLintCommand(), newIndexCommand(), newFilterCommand(), newServeCommand(),
 		&cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, Run: func(cmd *cobra.Command, _ []string) {
 			fmt.Fprintln(cmd.OutOrStdout(), "robotsvm version", root.Version)
 		}})

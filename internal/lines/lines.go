@@ -66,7 +66,7 @@ func (e TooLongError) Error() string { return fmt.Sprintf("a line is longer than
 // A Reader reads a stream in batches of whole lines, in memory bounded by the longest.
 type Reader struct {
 	raw     *bufio.Reader
-	source  io.Reader // raw, decoded; it gives only 4 KiB a call
+	source  *bufio.Reader // raw, decoded; it gives only 4 KiB a call
 	limit   int
 	rest    []byte // read, but no whole line yet
 	afterCR bool   // an LF now would end no line
@@ -77,14 +77,15 @@ type Reader struct {
 // NewReader returns a Reader for lines of up to limit bytes.
 func NewReader(r io.Reader, limit int) *Reader {
 	raw := bufio.NewReaderSize(r, readSize)
-	return &Reader{raw: raw, source: Decode(raw), limit: limit}
+	return &Reader{raw: raw, source: bufio.NewReaderSize(Decode(raw), 1), limit: limit}
 }
 
 const readSize = 64 << 10
 
 // Batch reads into the capacity of buf, or a larger buffer, and returns one or
 // more whole lines, or else an error; io.EOF at the end. It waits for at least
-// atLeast bytes, or the end, and then for no more than a line end.
+// atLeast bytes, or the end, and then for no more than a line end. Unless
+// atLeast is 0, batches keep every byte: otherwise one may lose the LF of its last CRLF.
 func (r *Reader) Batch(buf []byte, atLeast int) ([]byte, error) {
 	buf = append(buf[:0], r.rest...)
 	r.rest = r.rest[:0]
@@ -114,6 +115,12 @@ func (r *Reader) Batch(buf []byte, atLeast int) ([]byte, error) {
 	}
 	if whole == 0 {
 		return buf[:0], r.err
+	}
+	if atLeast > 0 && r.err == nil && whole == len(buf) && buf[whole-1] == '\r' {
+		if next, _ := r.source.Peek(1); string(next) == "\n" {
+			r.source.Discard(1)
+			buf, whole = append(buf, '\n'), whole+1
+		}
 	}
 	r.rest = append(r.rest, buf[whole:]...)
 	r.afterCR = whole == len(buf) && buf[whole-1] == '\r'

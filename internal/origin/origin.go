@@ -7,6 +7,7 @@
 package origin
 
 import (
+	"errors"
 	"net/netip"
 	"net/url"
 	"strconv"
@@ -17,6 +18,9 @@ import (
 
 	"github.com/robotsvm/robotsvm/internal/uri"
 )
+
+// ErrInvalidURL is the error for a URL that has no key.
+var ErrInvalidURL = errors.New("not an absolute http or https URL")
 
 // Prefix cuts url after its authority. The tail is "/" if nothing follows.
 func Prefix(url string) (prefix, tail string) {

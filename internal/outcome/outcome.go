@@ -67,7 +67,7 @@ func Resolve(base, ref string) (*url.URL, error) {
 	}
 	u = from.ResolveReference(u)
 	if _, ok := origin.Key(u.Scheme + "://" + u.Host); !ok {
-		return nil, errors.New("not an absolute http or https URL")
+		return nil, origin.ErrInvalidURL
 	}
 	// net/url escapes a path, but would let a query break the request line.
 	var query []byte

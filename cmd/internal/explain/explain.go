@@ -1,7 +1,10 @@
 // Package explain gathers all that the command and the page say about one URL.
 package explain
 
-import "github.com/robotsvm/robotsvm"
+import (
+	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/usage"
+)
 
 // A Result is a verdict on a URL. Its JSON form is what check --json prints.
 type Result struct {
@@ -22,10 +25,29 @@ type Outcome struct {
 
 // Details say how an Outcome came about.
 type Details struct {
-	Group   string   `json:"group"`
-	Path    string   `json:"path"`
-	Matches []Match  `json:"matches"`
-	Google  *Outcome `json:"google,omitempty"` // set if its verdict differs
+	Group   string       `json:"group"`
+	Path    string       `json:"path"`
+	Matches []Match      `json:"matches"`
+	Google  *Outcome     `json:"google,omitempty"` // set if its verdict differs
+	Usage   []Preference `json:"usage,omitempty"`
+}
+
+// A Preference is what a site says to one use.
+type Preference struct {
+	Use    usage.Use    `json:"use"`
+	Answer usage.Answer `json:"answer"`
+	Line   int          `json:"line"`
+	Text   string       `json:"record"`
+}
+
+// Usage returns the preferences that are stated for url.
+func Usage(preferences *usage.Preferences, url string) (stated []Preference) {
+	for use := range usage.AITrain + 1 {
+		if p := preferences.Decide(url, use); p.Answer != usage.Unstated {
+			stated = append(stated, Preference{use, p.Answer, p.Line, p.Text})
+		}
+	}
+	return stated
 }
 
 // A Match is a robotsvm.Match.
