@@ -20,12 +20,12 @@ var AICrawlers = strings.Fields(`GPTBot ChatGPT-User OAI-SearchBot ClaudeBot Cla
 	FacebookBot Meta-ExternalAgent Meta-ExternalFetcher ImagesiftBot omgili omgilibot YouBot AI2Bot Timpibot PetalBot DuckAssistBot img2dataset`)
 
 // Site returns the nth of any number of sites, which take turns to have the rules of
-// hosts. No two have the same file. One in seven also shuts out some AICrawlers, as
-// in 2025, and half of those say what content may be used for.
+// hosts. Each adds a rule and a sitemap of its own, so none can share a program. One in
+// seven also shuts out some AICrawlers, as in 2025, and half of those say no to training.
 func Site(hosts []corpus.Host, n int) corpus.Host {
 	from, random := hosts[n%len(hosts)], rand.New(rand.NewPCG(uint64(n), 1))
 	site := corpus.Host{Name: fmt.Sprintf("s%02x%d.%s", random.IntN(256), n, from.Name)}
-	site.Robots = fmt.Appendf(nil, "%s\nSitemap: https://%s/sitemap.xml\n", from.Robots, site.Name)
+	site.Robots = fmt.Appendf(nil, "%s\nUser-agent: *\nDisallow: /own/%d/\nSitemap: https://%s/sitemap.xml\n", from.Robots, n, site.Name)
 	if random.IntN(7) == 0 {
 		for _, i := range random.Perm(len(AICrawlers))[:1+random.IntN(20)] {
 			site.Robots = fmt.Appendf(site.Robots, "\nUser-agent: %s\nDisallow: /\n", AICrawlers[i])

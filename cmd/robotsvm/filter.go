@@ -52,7 +52,7 @@ damaged archive or a list in another format.`,
 	flags.BoolVar(&j.settings.AllowUnknown, "allow-unknown", false, "pass the URLs of hosts that have no stored robots.txt")
 	flags.StringVarP(&j.output, "output", "o", "", "write each list to `DIR` under its name, but for those that an earlier run has done")
 	flags.StringVar(&j.summary, "summary", "", "write the counts to `FILE` as JSON")
-	flags.IntVar(&j.cacheMiB, "cache", 512, "keep up to `MIB` of compiled programs")
+	flags.IntVar(&j.cacheMiB, "cache", 1024, "keep up to `MIB` of compiled programs")
 	cmd.MarkFlagRequired("robots")
 	return cmd
 }

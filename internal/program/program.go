@@ -52,6 +52,17 @@ type Layout struct {
 // Size returns the bytes of memory that l refers to.
 func (l *Layout) Size() int { return len(l.Code) + l.Runs.size() }
 
+// Touch loads the parts of Code that a match is likeliest to read: the first states,
+// and the first lines, which their labels point into. It returns a sum of no meaning.
+func (l *Layout) Touch() byte {
+	const line = 64
+	c, start, last := l.Code, int(l.Start), len(l.Code)-1
+	if last < 0 {
+		return 0
+	}
+	return c[0] + c[min(line, last)] + c[min(2*line, last)] + c[start] + c[min(start+line, last)] + c[min(start+2*line, last)]
+}
+
 // A Route keeps matches from the faster strategies, so that any input can test
 // the slower ones. It changes no result. Compiling leaves it zero.
 type Route struct {

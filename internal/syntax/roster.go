@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"encoding/binary"
-	"sync"
 )
 
 // A Roster sorts many crawlers by what a file tells them, in one pass over it, so that
@@ -41,17 +40,15 @@ func (r *Roster) place(value string) (int, bool) {
 	return i, ok
 }
 
-var decoders = sync.Pool{New: func() any { return new(Decoder) }}
-
 // Classes returns the places of the tokens, in classes that get the same rules and usage
 // records from body. All is in order, and the caller must not change it.
 func (r *Roster) Classes(body []byte) (classes [][]int) {
 	if len(r.all[0]) == 1 {
 		return r.all
 	}
-	decoder := decoders.Get().(*Decoder)
-	defer decoders.Put(decoder)
-	text := decoder.Decode(body, r.dialect)
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	text := s.Decode(body, r.dialect)
 	if !r.namesAny(text) {
 		return r.all
 	}

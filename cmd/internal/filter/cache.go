@@ -1,30 +1,30 @@
 package filter
 
 import (
+	"crypto/sha256"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"unsafe"
 
 	"github.com/puzpuzpuz/xsync/v4"
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/index"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
-// A cache keeps what has been looked up and compiled. When it is full it starts
-// afresh: origins share programs, so none could be dropped alone, and a hit then
-// needs no bookkeeping.
+// A cache keeps what has been looked up and compiled, within a limit. The oldest site
+// goes first, so that a hit needs no lock and no bookkeeping.
 type cache struct {
 	index    *index.Index
 	crawlers *crawlers
-	limit    int64
-	current  atomic.Pointer[generation]
-}
+	sites    *xsync.Map[string, *site]
 
-type generation struct {
-	sites *xsync.Map[string, *site]
-	files *xsync.Map[index.FileID, []class]
-	size  atomic.Int64
+	mu          sync.Mutex
+	size, limit int
+	queue       []*site // by age
+	files       map[gist]*file
+	gists       map[index.FileID]gist // of some files, which saves reading those again
 }
 
 // A site is an origin, as URLs spell it.
@@ -32,67 +32,116 @@ type site struct {
 	prefix  string
 	classes []class // none if it is unknown
 	date    int64   // seconds since 1970, or noDate
+	file    *file   // that has the classes, or nil
 }
 
-// entrySize is about what a map takes for an entry, beside its key and value.
-const entrySize = 64
+// A file is the programs for all files with one gist. It stays while a site has it.
+type file struct {
+	gist        gist
+	classes     []class
+	size, sites int
+}
 
-var withoutFile = map[index.Status][]class{
+// A gist is a digest of all in a file that a verdict can rest on. Many sites have the same
+// rules on the same lines, and differ only in their sitemaps and comments.
+type gist = [sha256.Size]byte
+
+const (
+	entrySize = 64 // about what a map takes for an entry, beside its key and value
+	maxGists  = 1 << 12
+)
+
+var withoutFile = [...][]class{
 	index.Unavailable: {{rules: robotsvm.AllowAll(), hasLast: true}},
 	index.Unreachable: {{rules: robotsvm.DisallowAll(), hasLast: true}},
 }
 
 func newCache(x *index.Index, crawlers *crawlers, limit int) *cache {
-	c := &cache{index: x, crawlers: crawlers, limit: int64(limit)}
-	c.current.Store(newGeneration())
-	return c
-}
-
-func newGeneration() *generation {
-	return &generation{sites: xsync.NewMap[string, *site](), files: xsync.NewMap[index.FileID, []class]()}
+	return &cache{
+		index: x, crawlers: crawlers, limit: limit,
+		sites: xsync.NewMap[string, *site](), files: map[gist]*file{}, gists: map[index.FileID]gist{},
+	}
 }
 
 // site returns that of the URLs that start with prefix, and counts in t any file that it compiles.
 func (c *cache) site(prefix string, t *tally) (*site, error) {
-	g := c.current.Load()
-	if s, ok := g.sites.Load(prefix); ok {
+	if s, ok := c.sites.Load(prefix); ok {
 		return s, nil
 	}
 	found, err := c.index.Lookup(prefix)
 	if err != nil {
 		return nil, err
 	}
-	s := &site{prefix: strings.Clone(prefix), classes: withoutFile[found.Status], date: found.Date.Unix()}
+	s, cut := &site{prefix: strings.Clone(prefix), classes: withoutFile[found.Status], date: found.Date.Unix()}, false
 	if found.Status == index.Served {
-		if s.classes, err = c.file(g, found, t); err != nil {
+		if s.file, cut, err = c.file(found); err != nil {
 			return nil, err
 		}
 	}
-	g.sites.Store(s.prefix, s)
-	if g.size.Add(int64(entrySize+int(unsafe.Sizeof(*s))+len(prefix))) > c.limit {
-		c.current.CompareAndSwap(g, newGeneration())
-	}
-	return s, nil
-}
-
-func (c *cache) file(g *generation, found index.Site, t *tally) ([]class, error) {
-	if classes, ok := g.files.Load(found.File); ok {
-		return classes, nil
-	}
-	body, cut, err := found.Text()
-	if err != nil {
-		return nil, err
-	}
-	classes, size, err := c.crawlers.compile(body)
-	if err != nil {
-		return nil, err
-	}
-	classes, raced := g.files.LoadOrStore(found.File, classes)
-	if !raced {
-		g.size.Add(int64(entrySize + int(unsafe.Sizeof(found.File)) + size))
+	if c.add(s, found.File) {
 		if t.compiled++; cut {
 			t.cut++
 		}
 	}
-	return classes, nil
+	return s, nil
 }
+
+// file returns that of a site: one that c has, or else a new one.
+func (c *cache) file(found index.Site) (f *file, cut bool, err error) {
+	c.mu.Lock()
+	f = c.files[c.gists[found.File]]
+	c.mu.Unlock()
+	if f != nil {
+		return f, false, nil
+	}
+	body, cut, err := found.Text()
+	if err != nil {
+		return nil, false, err
+	}
+	g := syntax.Gist(body, c.crawlers.dialect)
+	c.mu.Lock()
+	f = c.files[g]
+	c.mu.Unlock()
+	if f == nil {
+		f = &file{gist: g}
+		f.classes, f.size, err = c.crawlers.compile(body)
+	}
+	return f, cut, err
+}
+
+// add makes room for s and keeps it. It reports whether the file of s is new.
+func (c *cache) add(s *site, id index.FileID) (isNew bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if f := s.file; f != nil {
+		if isNew = c.files[f.gist] == nil; isNew {
+			c.files[f.gist], c.size = f, c.size+f.cost()
+		}
+		s.file = c.files[f.gist]
+		s.classes = s.file.classes
+		if s.file.sites++; len(c.gists) == maxGists {
+			clear(c.gists)
+		}
+		c.gists[id] = f.gist
+	}
+	c.sites.Store(s.prefix, s) // if another worker has just done so, both are in the queue
+	c.queue, c.size = append(c.queue, s), c.size+s.cost()
+	for c.size > c.limit && len(c.queue) > 1 {
+		c.drop(c.queue[0])
+		c.queue[0], c.queue = nil, c.queue[1:]
+	}
+	return isNew
+}
+
+func (c *cache) drop(s *site) {
+	c.sites.Delete(s.prefix)
+	if c.size -= s.cost(); s.file != nil {
+		if s.file.sites--; s.file.sites == 0 {
+			delete(c.files, s.file.gist)
+			c.size -= s.file.cost()
+		}
+	}
+}
+
+func (s *site) cost() int { return entrySize + int(unsafe.Sizeof(*s)) + len(s.prefix) }
+func (f *file) cost() int { return entrySize + int(unsafe.Sizeof(*f)) + f.size }

@@ -15,6 +15,7 @@ type crawlers struct {
 	tokens  []string
 	roster  *syntax.Roster
 	options []robotsvm.Option
+	dialect robotsvm.Dialect
 	usage   bool
 }
 
@@ -28,7 +29,7 @@ type class struct {
 
 func newCrawlers(s Settings) (*crawlers, error) {
 	c := &crawlers{
-		usage:   len(s.Uses) > 0,
+		dialect: s.Dialect, usage: len(s.Uses) > 0,
 		options: []robotsvm.Option{robotsvm.WithDialect(s.Dialect), robotsvm.WithMaxSize(robotsvm.MaxSize)},
 	}
 	for _, agent := range s.Agents {

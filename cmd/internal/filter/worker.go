@@ -1,6 +1,8 @@
 package filter
 
 import (
+	"slices"
+
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/cmd/internal/list"
 	"github.com/robotsvm/robotsvm/index"
@@ -13,9 +15,10 @@ import (
 type worker struct {
 	*Filter
 	printer
-	tally tally
-	last  *site // rows are often grouped by host
-	plain []byte
+	tally   tally
+	targets [blockRows]target
+	queries []robotsvm.Query
+	plain   []byte
 
 	_ [64]byte // keeps two workers out of one cache line
 }
@@ -32,77 +35,116 @@ func (w *worker) run(todo <-chan *batch, stop <-chan struct{}) {
 	}
 }
 
+// blockRows go through each step together. With many hosts each step misses the
+// processor's caches, and in a short loop those misses overlap.
+const blockRows = 64
+
+// A target is the URL of a row, cut after its origin. The site of a bad row is nil.
+type target struct {
+	prefix, tail string
+	site         *site
+}
+
 func (w *worker) process(b *batch) {
-	var rows []list.Row
-	rows, b.lines = b.Rows()
-	for i := range rows {
-		row := &rows[i]
-		o, line, err := w.judge(row)
-		if err != nil {
-			b.lines, b.err = row.Line-1, err
+	rows, lines := b.Rows()
+	for block := range slices.Chunk(rows, blockRows) {
+		found, err := w.findSites(block)
+		w.judge(b, block[:found])
+		if b.err = err; err != nil {
+			lines = block[found].Line - 1
 			break
 		}
-		if w.tally.rows[o]++; o == badRow {
-			b.bad = append(b.bad, *row)
-		}
-		b.out = w.appendRow(b.out, row.Text, o, line, o.passes(w.AllowUnknown))
 	}
-	if w.pack != nil && len(b.out) > 0 {
+	if b.lines = lines; w.pack != nil && len(b.out) > 0 {
 		b.out, w.plain = w.pack(w.plain[:0], b.out), b.out
 	}
 }
 
-// judge returns what comes of a row, and the line that decides. That is the line of
-// the first crawler with the worst verdict or, if all may fetch it, of the last.
-func (w *worker) judge(row *list.Row) (worst outcome, line int, err error) {
-	if row.Err != nil {
-		return badRow, 0, nil
+// findSites sets the targets of rows. It returns how many, which is fewer only with an error.
+func (w *worker) findSites(rows []list.Row) (int, error) {
+	targets := w.targets[:len(rows)]
+	for i := range rows {
+		targets[i].prefix, targets[i].tail = origin.Prefix(rows[i].URL)
 	}
-	prefix, tail := origin.Prefix(row.URL)
-	s := w.last
-	if s == nil || s.prefix != prefix {
-		if s, err = w.cache.site(prefix, &w.tally); err == index.ErrInvalidURL {
-			row.Err = err
-			return badRow, 0, nil
-		} else if err != nil {
-			return 0, 0, err
-		}
-		w.last = s
-		w.tally.addDate(s.date)
-	}
-	if len(s.classes) == 0 {
-		return noFile, 0, nil
-	}
-	plain := sent.IsPlain(tail)
-	for i := range s.classes {
-		c := &s.classes[i]
-		o, by := w.decide(c, tail, plain)
-		w.tally.addCrawlers(o.verdict(), c.members)
-		if o.verdict() > worst.verdict() || worst.verdict() == allowed && c.hasLast {
-			worst, line = o, by
+	for i := range targets {
+		if t := &targets[i]; i > 0 && t.prefix == targets[i-1].prefix { // rows are often grouped by host
+			t.site = targets[i-1].site
+		} else {
+			t.site, _ = w.cache.sites.Load(t.prefix)
 		}
 	}
-	return worst, line, nil
+	for i := range targets {
+		var err error
+		switch t := &targets[i]; {
+		case rows[i].Err != nil:
+			t.site = nil
+		case t.site != nil:
+			w.tally.addDate(t.site.date)
+		default:
+			if t.site, err = w.cache.site(t.prefix, &w.tally); err == index.ErrInvalidURL {
+				rows[i].Err = err
+			} else if err != nil {
+				return i, err
+			} else {
+				w.tally.addDate(t.site.date)
+			}
+		}
+	}
+	return len(rows), nil
 }
 
-func (w *worker) decide(c *class, tail string, plain bool) (_ outcome, line int) {
-	var d robotsvm.Decision
-	if plain {
-		d = c.rules.Decide(tail)
-	} else {
-		d = sent.Judge(tail, func(form string) (robotsvm.Decision, bool) {
+// judge adds to b what comes of rows. The line that decides is that of the first crawler
+// with the worst verdict or, if all may fetch the row, that of the last.
+func (w *worker) judge(b *batch, rows []list.Row) {
+	queries := w.queries[:0]
+	for _, t := range w.targets[:len(rows)] {
+		for i := 0; t.site != nil && i < len(t.site.classes); i++ {
+			queries = append(queries, robotsvm.Query{Rules: t.site.classes[i].rules, Target: t.tail})
+		}
+	}
+	robotsvm.DecideEach(queries)
+	w.queries = queries
+
+	for i, t := range w.targets[:len(rows)] {
+		worst, line := noRule, 0
+		switch {
+		case t.site == nil:
+			worst, b.bad = badRow, append(b.bad, rows[i])
+		case len(t.site.classes) == 0:
+			worst = noFile
+		default:
+			plain := sent.IsPlain(t.tail)
+			for k := range t.site.classes {
+				c := &t.site.classes[k]
+				o, by := w.outcome(c, &queries[k], plain)
+				w.tally.addCrawlers(o.verdict(), c.members)
+				if o.verdict() > worst.verdict() || worst.verdict() == allowed && c.hasLast {
+					worst, line = o, by
+				}
+			}
+			queries = queries[len(t.site.classes):]
+		}
+		w.tally.rows[worst]++
+		b.out = w.appendRow(b.out, rows[i].Text, worst, line, worst.passes(w.AllowUnknown))
+	}
+}
+
+// outcome returns that of a query for a class. Its Decision is enough only for a plain target.
+func (w *worker) outcome(c *class, q *robotsvm.Query, plain bool) (_ outcome, line int) {
+	if !plain {
+		q.Decision = sent.Judge(q.Target, func(form string) (robotsvm.Decision, bool) {
 			d := c.rules.Decide(form)
 			return d, d.Allowed
 		})
 	}
-	if d.Allowed && c.preferences != nil {
+	if q.Decision.Allowed && c.preferences != nil {
 		for _, use := range w.Uses {
-			if p := preference(c, tail, plain, use); p.Answer == usage.No {
+			if p := preference(c, q.Target, plain, use); p.Answer == usage.No {
 				return notForUse + outcome(use), p.Line
 			}
 		}
 	}
-	return outcomeOf(&d), d.Line
+	return outcomeOf(&q.Decision), q.Decision.Line
 }
 
 func preference(c *class, tail string, plain bool, use usage.Use) usage.Preference {

@@ -1,0 +1,36 @@
+package robotsvm
+
+import (
+	"runtime"
+	"slices"
+)
+
+// A Query is a target with the rules of its origin, and room for the answer.
+type Query struct {
+	Rules    *Rules
+	Target   string
+	Decision Decision
+}
+
+// DecideEach sets the Decision of each query. With more sites than the processor's
+// caches hold, a match is mostly a wait for memory, and here those waits overlap.
+func DecideEach(queries []Query) {
+	const overlapped = 32
+	var sum byte
+	for block := range slices.Chunk(queries, overlapped) {
+		// Each loop is short and no load in it needs another, so the processor runs far ahead.
+		for i := range block {
+			sum += byte(block[i].Rules.layout().Start) + byte(block[i].Rules.unmatched)
+		}
+		var last *Rules
+		for i := range block {
+			if r := block[i].Rules; r != last {
+				last, sum = r, sum+r.layout().Touch()
+			}
+		}
+		for i := range block {
+			block[i].Decision = block[i].Rules.Decide(block[i].Target)
+		}
+	}
+	runtime.KeepAlive(sum)
+}
