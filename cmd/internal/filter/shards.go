@@ -2,7 +2,6 @@ package filter
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,7 +61,7 @@ type Folder struct {
 	dir string
 }
 
-// receiptDir is where a Folder keeps a receipt for each output, under its name.
+// receiptDir lies beside outputs, and has a receipt for each. Data tools pass over it.
 const receiptDir = ".robotsvm"
 
 // A receipt says what an output was made from, and what came of it. It is there
@@ -138,7 +137,8 @@ func (d *Folder) Write(f *Filter, s Shard, file io.Reader) (_ Summary, wasDone b
 	if err != nil {
 		return Summary{}, false, err
 	}
-	output, receiptPath := filepath.Join(d.dir, s.Name), filepath.Join(d.dir, receiptDir, s.Name+".json")
+	output := filepath.Join(d.dir, s.Name)
+	receiptPath := filepath.Join(filepath.Dir(output), receiptDir, filepath.Base(output)+".receipt")
 	r := receipt{Version: receiptVersion, Job: job{f.index.Checksum(), info.Size(), info.ModTime().UnixNano()}}
 	if old, err := os.Stat(output); err == nil {
 		last, err := readReceipt(receiptPath)
@@ -154,7 +154,7 @@ func (d *Folder) Write(f *Filter, s Shard, file io.Reader) (_ Summary, wasDone b
 			return Summary{}, false, err
 		}
 	}
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(output), 0o777), os.MkdirAll(filepath.Dir(receiptPath), 0o777)); err != nil {
+	if err := os.MkdirAll(filepath.Dir(receiptPath), 0o777); err != nil {
 		return Summary{}, false, err
 	}
 	err = whole.Write(output, func(draft *os.File) (err error) {

@@ -36,7 +36,10 @@ type switchWriter struct{ io.Writer }
 func (r *Reader) Select(out io.Writer) (s *Selection, err error) {
 	defer asDamage(&err)
 	f := r.parquet.file
-	options := []parquet.WriterOption{f.Schema(), parquet.DataPageVersion(1), parquet.DictionaryMaxBytes(1 << 20), parquet.WriteBufferSize(0)}
+	options := []parquet.WriterOption{
+		parquet.NewSchema(f.Root().Name(), newOutputNode(f.Root(), f.Metadata().RowGroups)),
+		parquet.DataPageVersion(1), parquet.DataPageStatistics(false), parquet.WriteBufferSize(0),
+	}
 	for _, group := range f.Metadata().RowGroups {
 		var size int64
 		for _, c := range group.Columns {
@@ -138,8 +141,7 @@ func copyColumn(w *parquet.ColumnWriter, chunk parquet.ColumnChunk, keep []byte)
 	return w.Flush()
 }
 
-// Close ends the file. The library's footer describes the schema as far as it knows its
-// types, so the input's own description takes that place.
+// Close ends the file. The footer that the library writes is held back, and replaced.
 func (s *Selection) Close() (err error) {
 	defer asDamage(&err)
 	if _, err := s.Write(nil); err != nil {
@@ -158,7 +160,7 @@ func (s *Selection) Close() (err error) {
 	tail.Truncate(footerEnd - int(binary.LittleEndian.Uint32(tail.Bytes()[footerEnd:])))
 
 	metadata := *s.writer.File().Metadata()
-	metadata.Schema, metadata.KeyValueMetadata = s.file.Metadata().Schema, s.file.Metadata().KeyValueMetadata
+	describeAs(&metadata, s.file.Metadata())
 	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &metadata)
 	if err != nil {
 		return err
