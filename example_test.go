@@ -65,3 +65,14 @@ Sitemap: https://example.com/sitemap.xml
 	fmt.Println(rules.Group(), delay, rules.Allowed("/drafts/1"), file.Sitemaps())
 	// Output: Googlebot 1.5s false [https://example.com/sitemap.xml]
 }
+
+func ExampleDecideEach() {
+	shop, _ := robotsvm.Compile([]byte("User-agent: *\nDisallow: /cart"), "ExampleBot")
+	queries := []robotsvm.Query{
+		{Rules: shop, Target: "https://shop.example/cart"},
+		{Rules: robotsvm.AllowAll(), Target: "https://blog.example/cart"},
+	}
+	robotsvm.DecideEach(queries)
+	fmt.Println(queries[0].Decision.Text, queries[1].Decision.Allowed)
+	// Output: Disallow: /cart true
+}

@@ -59,8 +59,8 @@ func (f *finder) addFound(path string, info os.FileInfo) {
 	name := filepath.Base(path)
 	_, isDraft := whole.DraftOf(name)
 	switch host := hostOf(name); {
-	case f.output != nil && os.SameFile(info, f.output):
-	case isDraft, strings.HasPrefix(name, "._"), !info.Mode().IsRegular(): // "._" is macOS's data about another file
+	case isDraft, f.output != nil && os.SameFile(info, f.output):
+	case strings.HasPrefix(name, "._"), !info.Mode().IsRegular(): // "._" is macOS's data about another file
 		f.skipped++
 	case host != "":
 		f.sources = append(f.sources, source{path, host})

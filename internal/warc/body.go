@@ -100,11 +100,17 @@ func (e endOf) Read([]byte) (int, error) {
 	return 0, errors.New("more follows the stream")
 }
 
-// isText reports whether body starts as text does, and as next to no packed stream does.
+// isText reports whether body looks as text does, and as next to no packed stream does.
 func isText(body []byte) bool {
-	const key = "user-agent"
-	return len(body) == 0 || bytes.EqualFold(body[:min(len(body), len(key))], []byte(key)) ||
-		strings.HasPrefix(http.DetectContentType(body), "text/") && (body[0] < 0x80 || body[0] >= 0xef)
+	key := bytes.Index(bytes.ToLower(body), []byte("user-agent"))
+	switch kind := http.DetectContentType(body); {
+	case len(body) == 0, key == 0, strings.Contains(kind, "utf-16"):
+		return true
+	case key > 0: // a file, but perhaps stored inside a stream
+		return strings.HasPrefix(kind, "text/") && (body[0] < 0x80 || body[0] == 0xef)
+	default:
+		return strings.HasPrefix(kind, "text/") && utf8.Valid(body)
+	}
 }
 
 // A chunking says how much of a payload is in HTTP's chunked coding.

@@ -1,0 +1,171 @@
+package filter
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/bench/corpus"
+	"github.com/robotsvm/robotsvm/bench/workload"
+	"github.com/robotsvm/robotsvm/crawl"
+	"github.com/robotsvm/robotsvm/internal/packed"
+	"github.com/robotsvm/robotsvm/usage"
+)
+
+func folder(t *testing.T, files map[string]string) string {
+	dir, all := t.TempDir(), fstest.MapFS{}
+	for name, text := range files {
+		all[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	if err := os.CopyFS(dir, all); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func open(t *testing.T, s Settings, cacheSize int, robots map[string]string) *Filter {
+	f, err := Open(s, []string{folder(t, robots)}, cacheSize)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { f.Close() })
+	return f
+}
+
+var noZeros = map[string]string{"h.txt": "User-agent: *\nDisallow: /*0$"}
+
+// TestLongList checks order, counts and line numbers over many batches.
+func TestLongList(t *testing.T) {
+	f := open(t, Settings{Agents: []string{"a"}}, 1<<20, noZeros)
+	var list, want strings.Builder
+	for line := 1; line <= 200_000; line++ {
+		switch {
+		case line == 1001:
+			list.WriteString("https://h/" + strings.Repeat("a", 16<<20))
+		case line == 150_001:
+			list.WriteString("https://h/0\tscore")
+		default:
+			fmt.Fprint(&list, "https://h/", line)
+			if line%10 != 0 {
+				fmt.Fprint(&want, "https://h/", line, "\n")
+			}
+		}
+		list.WriteString("\r\n")
+	}
+	for _, coding := range []string{"", "gzip", "zstd"} {
+		input := []byte(list.String())
+		if coding != "" {
+			input = packers[coding](nil, input)
+		}
+		var out bytes.Buffer
+		var bad []int64
+		f.BadRow = func(_ string, line int64, _ error) { bad = append(bad, line) }
+		s, err := f.Apply(bytes.NewReader(input), "-", &Output{Writer: &out, Coding: coding})
+		outCoding := packed.Coding(out.Bytes())
+		plain, _ := packed.Open(&out)
+		got, _ := io.ReadAll(plain)
+		counts := Counts{"allowed": 179_998, "restricted": 0, "disallowed": 20_000, "unknown": 0, "invalid": 2}
+		if err != nil || outCoding != coding || string(got) != want.String() || !cmp.Equal(bad, []int64{1001, 150_001}) || !cmp.Equal(s.Verdicts, counts) {
+			t.Errorf("%q: got %d bytes, bad rows %v, %v, %v", coding, len(got), bad, s, err)
+		}
+		if _, err := f.Apply(bytes.NewReader(input[:len(input)-5]), "-", &Output{Writer: io.Discard}); err == nil && coding != "" {
+			t.Errorf("%q: a cut list was accepted", coding)
+		}
+	}
+}
+
+// TestManyCrawlers holds classes, shared programs and a cache that is far too small to
+// the plain way: each crawler's own rules for each site.
+func TestManyCrawlers(t *testing.T) {
+	hosts, robots := workload.Hosts(t), map[string]string{}
+	agents := append([]string{"Googlebot", "*"}, workload.AICrawlers[:8]...)
+	type row struct{ url, annotated string }
+	var rows []row
+	want := map[string]Counts{}
+	for _, agent := range agents {
+		want[agent] = Counts{"allowed": 0, "restricted": 0, "disallowed": 0}
+	}
+	for n := range 400 {
+		site := workload.Site(hosts, n/2)
+		site.Robots = fmt.Appendf(site.Robots, "\nSitemap: /%d # which is all that differs", n)
+		robots[fmt.Sprint("h", n, ".txt")] = string(site.Robots)
+		for _, url := range site.URLs[:min(len(site.URLs), 8)] {
+			_, path := corpus.Split(url)
+			worst, annotated := allowed, ""
+			for _, agent := range agents {
+				rules, _ := robotsvm.Compile(site.Robots, strings.Replace(agent, "*", "nobody", 1))
+				d := crawl.Result{Rules: rules}.Decide(path)
+				v, reason, line := disallowed, d.Reason.String(), d.Line
+				if p := usage.Of(rules).Decide(path, usage.AITrain); d.Allowed && p.Answer == usage.No {
+					v, reason, line = restricted, "ai-train", p.Line
+				} else if d.Allowed {
+					v = allowed
+				}
+				if want[agent][verdictNames[v]]++; v > worst || worst == allowed {
+					worst, annotated = v, fmt.Sprintf("%s\t%s\t%d", verdictNames[v], reason, line)
+				}
+			}
+			rows = append(rows, row{fmt.Sprint("https://h", n, path), annotated})
+		}
+	}
+	rand.New(rand.NewPCG(1, 2)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	var list string
+	for _, r := range rows {
+		list += r.url + "\n"
+	}
+	for _, c := range []struct {
+		annotate  bool
+		cacheSize int
+	}{{true, 50 << 10}, {false, 1 << 30}} {
+		f := open(t, Settings{Agents: agents, Uses: []usage.Use{usage.AITrain}, Annotate: c.annotate}, c.cacheSize, robots)
+		var out strings.Builder
+		s, err := f.Apply(strings.NewReader(list), "-", &Output{Writer: &out})
+		if diff := cmp.Diff(want, s.Crawlers); err != nil || diff != "" || s.Verdicts["restricted"] == 0 {
+			t.Errorf("%+v: %v, %v, %s", c, s, err, diff)
+		}
+		if fits := s.compiled <= 200; f.cache.size > c.cacheSize && len(f.cache.queue) > 1 || f.cache.sites.Size() > len(f.cache.queue) || fits == c.annotate {
+			t.Errorf("%+v: %d files compiled, and %d bytes kept", c, s.compiled, f.cache.size)
+		}
+		for i, line := range slices.Collect(strings.Lines(out.String())) {
+			if c.annotate && !strings.HasPrefix(line, rows[i].annotated+"\t") {
+				t.Fatalf("got %q, want %q", line, rows[i])
+			}
+		}
+	}
+}
+
+// TestFailedShard checks that nothing appears of a shard that cannot be read to its end.
+func TestFailedShard(t *testing.T) {
+	f := open(t, Settings{Agents: []string{"a"}}, 1<<20, noZeros)
+	list := packers["gzip"](nil, bytes.Repeat([]byte("https://h/1\n"), 100_000))
+	shard, dir := Shard{filepath.Join(folder(t, map[string]string{"a": ""}), "a"), "a"}, t.TempDir()
+	_, _, err := (&Folder{dir}).Write(f, shard, bytes.NewReader(list[:len(list)-9]))
+	if left, _ := filepath.Glob(dir + "/*a*"); err == nil || left != nil {
+		t.Errorf("got %v, and %v", err, left)
+	}
+}
+
+// TestReceiptVersion1 reads a stored sample, which must never be made anew.
+func TestReceiptVersion1(t *testing.T) {
+	const sample = "testdata/version-1.receipt"
+	r, err := readReceipt(sample)
+	settings := Settings{Agents: []string{"a", "*"}, Uses: []usage.Use{usage.AITrain}, Dialect: robotsvm.Google, MaxSize: 4 << 20, Field: "url"}
+	if s := r.Summary; err != nil || r.Size != 28 || r.Job.InputSize != 59 || !s.Settings.equal(settings) || s.Crawlers["*"]["disallowed"] != 1 || s.Captures.Latest.Year() != 2025 {
+		t.Errorf("%+v, %v", r, err)
+	}
+	data, _ := os.ReadFile(sample)
+	newer := folder(t, map[string]string{"r": strings.Replace(string(data), `"version":1`, `"version":2`, 1)})
+	if _, err := readReceipt(filepath.Join(newer, "r")); !strings.Contains(fmt.Sprint(err), "format version 2") {
+		t.Errorf("a newer version: %v", err)
+	}
+}
