@@ -38,18 +38,16 @@ func FuzzRoster(f *testing.F) {
 			file[i] = pick(s, lines...)
 		}
 		text, d := strings.Join(file, "\n"), pick(s, trial.Dialects...)
-		for _, byLine := range []bool{false, true} {
-			classes := syntax.NewRoster(tokens, d, byLine).Classes([]byte(text))
-			for _, class := range classes {
-				for _, i := range class {
-					if told(text, d, tokens[i], byLine) != told(text, d, tokens[class[0]], byLine) {
-						t.Fatalf("%v: %v are told different things by\n%s", d, class, text)
-					}
+		classes, sameLines := syntax.NewRoster(tokens, d).Classes([]byte(text))
+		for _, class := range classes {
+			for _, i := range class {
+				if told(text, d, tokens[i], sameLines) != told(text, d, tokens[class[0]], sameLines) {
+					t.Fatalf("%v: %v are told different things by\n%s", d, class, text)
 				}
 			}
-			if members := slices.Sorted(slices.Values(slices.Concat(classes...))); !slices.Equal(members, []int{0, 1, 2, 3}) {
-				t.Fatalf("%v: the classes are %v for\n%s", d, classes, text)
-			}
+		}
+		if members := slices.Sorted(slices.Values(slices.Concat(classes...))); !slices.Equal(members, []int{0, 1, 2, 3}) {
+			t.Fatalf("%v: the classes are %v for\n%s", d, classes, text)
 		}
 		for range 20 {
 			changed := slices.Clone(file)
@@ -64,9 +62,7 @@ func FuzzRoster(f *testing.F) {
 
 func TestRosterMerges(t *testing.T) {
 	const robots = "User-agent: a\nDisallow: /\nUser-agent: *\nDisallow: /x\nUser-agent: c\nDisallow: /\n"
-	for byLine, want := range map[bool]string{false: "[[0 2] [1 3]]", true: "[[0] [1 3] [2]]"} {
-		if got := fmt.Sprint(syntax.NewRoster([]string{"a", "b", "c", "d"}, syntax.Standard, byLine).Classes([]byte(robots))); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
+	if classes, _ := syntax.NewRoster([]string{"a", "b", "c", "d"}, syntax.Standard).Classes([]byte(robots)); fmt.Sprint(classes) != "[[0 2] [1 3]]" {
+		t.Error(classes)
 	}
 }

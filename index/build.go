@@ -14,7 +14,7 @@ import (
 	"github.com/robotsvm/robotsvm/internal/whole"
 )
 
-// sortMemory is shared among the workers' runs. It is a variable for tests.
+// sortMemory is shared among the runs of up to 16 workers. It is a variable for tests.
 var sortMemory = 64 << 20
 
 // Stats say what Build read and wrote.
@@ -115,7 +115,7 @@ func (c Config) readAll(sources []source, s *sorter) error {
 	)
 	for w := range workers {
 		wg.Go(func() {
-			r := newReader(c, s, sortMemory/workers)
+			r := newReader(c, s, workers)
 			for i := next.Add(1) - 1; i < int64(len(sources)); i = next.Add(1) - 1 {
 				if errs[i] = r.read(sources[i]); errs[i] != nil {
 					next.Store(int64(len(sources)))

@@ -7,6 +7,8 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/s2"
@@ -21,19 +23,21 @@ import (
 
 // A reader turns sources into entries, with scratch memory of its own.
 type reader struct {
-	limit   int // of a body
-	sorter  *sorter
-	run     run
-	runSize int
-	inRun   map[[sha256.Size]byte]bool // bodies
+	limit      int  // of a body
+	spareCores bool // there are more than readers
+	sorter     *sorter
+	run        run
+	runSize    int
+	inRun      map[[sha256.Size]byte]bool // bodies
 
 	records             *warc.Reader
 	key, value, payload []byte
 }
 
-func newReader(c Config, s *sorter, runSize int) *reader {
+// newReader returns one of n.
+func newReader(c Config, s *sorter, n int) *reader {
 	return &reader{
-		limit: c.maxSize(), sorter: s, runSize: runSize, inRun: map[[sha256.Size]byte]bool{},
+		limit: c.maxSize(), spareCores: n < runtime.GOMAXPROCS(0), sorter: s, runSize: sortMemory / min(n, 16), inRun: map[[sha256.Size]byte]bool{},
 		records: warc.NewReader(outcome.MaxPacked(c.maxSize())),
 	}
 }
@@ -65,7 +69,10 @@ func (r *reader) read(s source) error {
 }
 
 func (r *reader) spillIfFull() error {
-	if len(r.run.data) < r.runSize {
+	if n := len(r.run.data); n < r.runSize {
+		if n > 1<<20 { // once, where append would copy it twenty times
+			r.run.data = slices.Grow(r.run.data, r.runSize+r.runSize/16-n)
+		}
 		return nil
 	}
 	clear(r.inRun)
@@ -113,6 +120,10 @@ func (r *reader) readArchive(f io.Reader) error {
 		return fmt.Errorf("damaged or no WARC file: record 1: %w", err)
 	}
 	defer plain.Close()
+	if r.spareCores {
+		plain = packed.Ahead(plain)
+		defer plain.Close()
+	}
 	return r.records.Each(plain, func(record *warc.Record) error {
 		if record.Type != "response" && record.Type != "revisit" && record.Type != "resource" {
 			return nil

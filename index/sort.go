@@ -87,7 +87,7 @@ func (s *sorter) close() {
 func (s *sorter) merge(f func(key, value []byte) error) error {
 	var heads heads
 	for _, r := range s.runs {
-		h := &head{in: bufio.NewReaderSize(r, min(64<<10, sortMemory/len(s.runs)))}
+		h := &head{in: bufio.NewReaderSize(r, min(max(sortMemory/len(s.runs), 8<<10), 64<<10))}
 		if err := h.advance(); err != nil {
 			return err
 		}

@@ -8,16 +8,14 @@ import (
 // a Selection is needed only for one of each class. FuzzRoster holds the two together.
 type Roster struct {
 	dialect Dialect
-	byLine  bool
 	places  map[string]int // of names in lower case; Wildcard comes after the tokens
 	longest int
 	all     [][]int // the one class of most files
 }
 
-// NewRoster returns a Roster for tokens that differ in more than letter case. Unless
-// byLine is set, crawlers that are told the same on different lines count as alike.
-func NewRoster(tokens []string, d Dialect, byLine bool) *Roster {
-	r := &Roster{dialect: d, byLine: byLine, places: map[string]int{Wildcard: len(tokens)}, longest: len(Wildcard), all: [][]int{nil}}
+// NewRoster returns a Roster for tokens that differ in more than letter case.
+func NewRoster(tokens []string, d Dialect) *Roster {
+	r := &Roster{dialect: d, places: map[string]int{Wildcard: len(tokens)}, longest: len(Wildcard), all: [][]int{nil}}
 	for i, token := range tokens {
 		r.places[string(appendLower(nil, token))], r.longest = i, max(r.longest, len(token))
 		r.all[0] = append(r.all[0], i)
@@ -41,16 +39,17 @@ func (r *Roster) place(value string) (int, bool) {
 }
 
 // Classes returns the places of the tokens, in classes that get the same rules and usage
-// records from body. All is in order, and the caller must not change it.
-func (r *Roster) Classes(body []byte) (classes [][]int) {
+// records from body. All is in order, and the caller must not change it. Unless sameLines
+// is true, the tokens of a class may get those on different lines.
+func (r *Roster) Classes(body []byte) (classes [][]int, sameLines bool) {
 	if len(r.all[0]) == 1 {
-		return r.all
+		return r.all, true
 	}
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	text := s.Decode(body, r.dialect)
 	if !r.namesAny(text) {
-		return r.all
+		return r.all, true
 	}
 	told := r.read(text)
 	byTold := map[string]int{}
@@ -65,7 +64,7 @@ func (r *Roster) Classes(body []byte) (classes [][]int) {
 		}
 		classes[class] = append(classes[class], i)
 	}
-	return classes
+	return classes, false
 }
 
 func (r *Roster) namesAny(text string) bool {
@@ -93,7 +92,7 @@ func (r *Roster) read(text string) [][]byte {
 	end := func(p *part, isUsage int) {
 		if p.end > 0 && p.places != nil {
 			n, ok := numbers[text[p.start:p.end]]
-			if !ok || r.byLine {
+			if !ok {
 				n, numbers[text[p.start:p.end]] = p.start, p.start
 			}
 			for _, i := range p.places {

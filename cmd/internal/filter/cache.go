@@ -2,6 +2,7 @@ package filter
 
 import (
 	"crypto/sha256"
+	"hash/maphash"
 	"strings"
 	"sync"
 	"unsafe"
@@ -15,16 +16,21 @@ import (
 
 // A cache keeps what has been looked up and compiled, within a limit. The oldest site
 // goes first, so that a hit needs no lock and no bookkeeping.
+//
+// A list that is grouped by host needs next to no cache. So its room starts small, and
+// grows towards the limit only when sites that it has dropped come again.
 type cache struct {
 	index    *index.Index
 	crawlers *crawlers
 	sites    *xsync.Map[string, *site]
 
-	mu          sync.Mutex
-	size, limit int
-	queue       []*site // by age
-	files       map[gist]*file
-	gists       map[index.FileID]gist // of some files, which saves reading those again
+	mu                sync.Mutex
+	size, room, limit int
+	dropped           [1 << 18]uint32 // hashes of the latest, each at a place that it has by chance
+	seed              maphash.Seed
+	queue             []*site // by age
+	files             map[gist]*file
+	gists             map[index.FileID]gist // of some files, which saves reading those again
 }
 
 // A site is an origin, as URLs spell it.
@@ -49,6 +55,8 @@ type gist = [sha256.Size]byte
 const (
 	entrySize = 64 // about what a map takes for an entry, beside its key and value
 	maxGists  = 1 << 12
+	firstRoom = 16 << 20
+	growth    = 64 << 10 // for each site that comes again
 )
 
 var withoutFile = [...][]class{
@@ -58,7 +66,7 @@ var withoutFile = [...][]class{
 
 func newCache(x *index.Index, crawlers *crawlers, limit int) *cache {
 	return &cache{
-		index: x, crawlers: crawlers, limit: limit,
+		index: x, crawlers: crawlers, room: min(firstRoom, limit), limit: limit, seed: maphash.MakeSeed(),
 		sites: xsync.NewMap[string, *site](), files: map[gist]*file{}, gists: map[index.FileID]gist{},
 	}
 }
@@ -126,14 +134,25 @@ func (c *cache) add(s *site, id index.FileID) (isNew bool) {
 	}
 	c.sites.Store(s.prefix, s) // if another worker has just done so, both are in the queue
 	c.queue, c.size = append(c.queue, s), c.size+s.cost()
-	for c.size > c.limit && len(c.queue) > 1 {
+	if mark, hash := c.mark(s); *mark == hash {
+		c.room += min(growth, c.limit-c.room)
+	}
+	for c.size > c.room && len(c.queue) > 1 {
 		c.drop(c.queue[0])
 		c.queue[0], c.queue = nil, c.queue[1:]
 	}
 	return isNew
 }
 
+// mark returns the place of s in c.dropped, and what stands there for it.
+func (c *cache) mark(s *site) (*uint32, uint32) {
+	hash := maphash.String(c.seed, s.prefix)
+	return &c.dropped[hash%uint64(len(c.dropped))], uint32(hash >> 32)
+}
+
 func (c *cache) drop(s *site) {
+	mark, hash := c.mark(s)
+	*mark = hash
 	c.sites.Delete(s.prefix)
 	if c.size -= s.cost(); s.file != nil {
 		if s.file.sites--; s.file.sites == 0 {

@@ -169,3 +169,27 @@ func TestReceiptVersion1(t *testing.T) {
 		t.Errorf("a newer version: %v", err)
 	}
 }
+
+func TestCacheGrowsWhenSitesComeAgain(t *testing.T) {
+	f := open(t, Settings{Agents: []string{"a"}}, 1<<20, noZeros)
+	f.cache.room = 1 << 10
+	for round, want := range []int{1 << 10, 1 << 20} {
+		for i := range 1000 {
+			f.cache.site(fmt.Sprint("https://h", i), new(tally))
+		}
+		if f.cache.room != want || f.cache.size > want {
+			t.Errorf("round %d: %d bytes of %d", round, f.cache.size, f.cache.room)
+		}
+	}
+}
+
+// TestLinesWithinClass has two crawlers that are told the same on different lines.
+func TestLinesWithinClass(t *testing.T) {
+	const rules = "\nAllow: /a\nDisallow: /b\n"
+	f := open(t, Settings{Agents: []string{"x", "y"}, Annotate: true}, 1<<20, map[string]string{"h.txt": "User-agent: x" + rules + "User-agent: y" + rules})
+	var out strings.Builder
+	f.Apply(strings.NewReader("http://h/a\nhttp://h/b"), "-", &Output{Writer: &out})
+	if want := "allowed\trule\t5\thttp://h/a\ndisallowed\trule\t3\thttp://h/b\n"; out.String() != want {
+		t.Errorf("got %q, want %q", &out, want)
+	}
+}

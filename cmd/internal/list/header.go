@@ -13,8 +13,8 @@ import (
 	"github.com/robotsvm/robotsvm/internal/word"
 )
 
-// csvDelimiters are those that spreadsheets write in files that they call CSV.
-const csvDelimiters = ",;\t|"
+// delimiters are those that spreadsheets write, whatever they call the file.
+const delimiters = ",;\t|"
 
 // A sample is the first rows of a table, as one delimiter cuts them. Blank ones are left out.
 type sample struct {
@@ -28,8 +28,11 @@ type sampleRow struct {
 }
 
 // samples returns one for each of the delimiters, or for that in Excel's first line "sep=;".
-func samples(text, delimiters string) (all []sample) {
-	start := 0
+func samples(text string, f Format) (all []sample) {
+	start, delimiters := 0, delimiters
+	if f == TSV {
+		delimiters = "\t" + delimiters // the first wins ties
+	}
 	if first, rest := lines.Cut(text); len(first) == len("sep=;") && strings.EqualFold(first[:4], "sep=") && first[4] != '"' {
 		start, delimiters = len(text)-len(rest), first[4:]
 	}
@@ -70,15 +73,11 @@ func (r *Reader) openTable(in io.Reader, hasBOM bool, o Options) error {
 	if err := t.more(); err != nil {
 		return err
 	}
-	delimiters := csvDelimiters
-	if r.Format == TSV {
-		delimiters = "\t"
-	}
 	var (
 		headerEnd int
 		err       error
 	)
-	if t.layout, headerEnd, err = findLayout(samples(word.String(t.rest), delimiters), o); err != nil {
+	if t.layout, headerEnd, err = findLayout(samples(word.String(t.rest), r.Format), o); err != nil {
 		return err
 	}
 	r.Header, r.fill, t.rest = string(t.rest[:headerEnd]), t.fill, t.rest[headerEnd:]
@@ -109,6 +108,9 @@ func findLayout(all []sample, o Options) (best layout, headerEnd int, err error)
 	}
 
 	s := slices.MaxFunc(all, func(a, b sample) int { return a.width() - b.width() })
+	if i := slices.IndexFunc(all, func(s sample) bool { return s.delimiter == '\t' && s.width() > 1 }); i >= 0 {
+		s = all[i] // text has commas, and seldom tabs
+	}
 	first := s.rows[0]
 	number, err := strconv.Atoi(o.Field)
 	switch s.columns = s.width(); {
@@ -130,7 +132,7 @@ func findLayout(all []sample, o Options) (best layout, headerEnd int, err error)
 // startsWithHeader reports whether text, which is to be read as lines, has a header
 // of several columns above its first URL. A mere bad row does not look like one.
 func startsWithHeader(text string, o Options) bool {
-	for _, s := range samples(text, csvDelimiters) {
+	for _, s := range samples(text, Lines) {
 		for _, row := range s.aboveData(o) {
 			if column, err := o.columnNamed(row.fields); len(row.fields) > 1 && (column >= 0 || err != nil || isLikeTheRest(row, s)) {
 				return true

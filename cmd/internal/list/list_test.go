@@ -76,7 +76,9 @@ func TestRead(t *testing.T) {
 		{"a.csv", "", "Address\nU/a\nU/b,c\n\"U/d,e\"\nU/f.png,a cat\nU/g", "2:U/a 3:U/b,c 4:U/d,e 5:! 6:U/g"},
 		{"a.csv", "", "U/a,b\nU/c,\nU/d\nU/e\nU/f;g", "1:U/a,b 2:U/c, 3:U/d 4:U/e 5:U/f;g"},
 		{"a.csv", "", "h/a\nU/b", "1:h/a 2:U/b"},
-		{"a.tsv", "2", "a cat\tU/a\n\"A\" dog\tU/b", "1:U/a 2:U/b"},
+		{"a.tsv", "2", "a, b, c\tU/a\n\"A\", b, c\tU/b", "1:U/a 2:U/b"},
+		{"a.tsv", "", "url,text\nU/a.png,a cat", "2:U/a.png"},
+		{"a.tsv", "", "url\nU/a,b\nU/c,d", "2:U/a,b 3:U/c,d"},
 		{"a.tsv", "", "text\turl\n\"a\nb\tc\nd\"\tU/a\n\"e\tU/b\n5\"\tU/c\n\"f\tU/d", "2:U/a 5:U/b 6:U/c 7:U/d"},
 
 		{"a.jsonl", "", `{"url": " U/a "}` + "\n[]\n" + `{"url": null}`, "1:U/a 2:! 3:!"},
@@ -115,6 +117,7 @@ func TestRefusals(t *testing.T) {
 		{"a.csv", "ulr", "url,text\nU/a,b", `no column is named "ulr" among ["url" "text"]; choose one with --field`},
 		{"a.csv", "", "link,text\nU/a,b", "--field"},
 		{"a.csv", "", "U/a.png,a cat\nU/b,url", "--field 1"},
+		{"a.tsv", "", "link,text\nU/a.png,a cat", "--field"},
 		{"a.csv", "", "url,url\nU/a,U/b", "two columns"},
 		{"a.csv", "", "url,link\n1,U/a", "--field"},
 		{"a.xml", "", "<sitemapindex><sitemap><loc>U/a</loc></sitemap></sitemapindex>", "sitemap index"},
