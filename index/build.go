@@ -40,8 +40,14 @@ func (c Config) Build(path string, sources ...string) (stats Stats, err error) {
 	if old != nil && old.Size() > 0 && !isIndex(path) {
 		return Stats{}, fmt.Errorf("%s is no index, and would be lost: name another output", path)
 	}
-	err = whole.Write(path, func(draft *os.File) (err error) {
-		stats, err = c.build(draft, &finder{output: old}, sources)
+	whole.RemoveDrafts(filepath.Dir(path), func(other string) bool { return other == filepath.Clean(path) })
+	err = whole.Write(path, func(draft *os.File) error {
+		out, err := newOutput(draft)
+		if err != nil {
+			return err
+		}
+		defer out.forBolt.Close()
+		stats, err = c.build(out, &finder{output: old}, sources)
 		return err
 	})
 	return stats, err
@@ -52,19 +58,24 @@ func (c Config) buildTemporary(sources []string) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer os.Remove(f.Name()) // where an open file can be removed, nothing is left even after a kill
-	_, err = c.build(f, new(finder), sources)
-	if err := cmp.Or(err, f.Close()); err != nil {
+	out, err := newOutput(f)
+	os.Remove(f.Name()) // where an open file can be removed, nothing is left even after a kill
+	if err == nil {
+		_, err = c.build(out, new(finder), sources)
+		out.forBolt.Close()
+	}
+	if err != nil {
+		whole.Scratch{File: f}.Close()
 		return nil, err
 	}
-	t, err := openChecked(f.Name(), 0)
+	t, err := newTable(f, 0)
 	if err == nil {
 		t.temporary = true
 	}
 	return t, err
 }
 
-func (c Config) build(out *os.File, found *finder, sources []string) (stats Stats, err error) {
+func (c Config) build(out output, found *finder, sources []string) (stats Stats, err error) {
 	for _, name := range sources {
 		if err := found.add(name); err != nil {
 			return Stats{}, err

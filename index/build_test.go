@@ -26,7 +26,7 @@ func TestFolder(t *testing.T) {
 		"a/a.WARC.gz", gzipped(response("both", 1, ok)+response("named", 1, ok+shut)+response("moved", 1, moved(robots("deep")))),
 		".hidden/part-1", codings["zstd"](response("sniffed", 1, ok+shut)),
 		"c/inner", string(read(t, mustBuild(t, folder(t, "merged.txt", shut)))),
-		"._a.warc.gz", "\x00\x05", "_SUCCESS", "", ".index.ABCDEFGHIJ.tmp", "WARC/",
+		"._a.warc.gz", "\x00\x05", "_SUCCESS", "", ".index.ABCDEFGHIJ.tmp", "WARC/", ".other.ABCDEFGHIJ.tmp", "WARC/",
 	)
 	if os.Symlink(folder(t, "linked.txt", shut), filepath.Join(dir, "link")) != nil || os.Symlink(dir, filepath.Join(dir, "a", "loop")) != nil {
 		t.Skip("no links here")
@@ -34,6 +34,9 @@ func TestFolder(t *testing.T) {
 	output := filepath.Join(dir, "index")
 	for range 2 { // the second run finds the first one's output
 		stats, err := Config{MaxSize: 99}.Build(output, dir)
+		if _, gone := os.Stat(filepath.Join(dir, ".index.ABCDEFGHIJ.tmp")); gone == nil {
+			t.Error("a killed run's draft is still there")
+		}
 		if stats.Size = 0; err != nil || stats != (Stats{Sources: 12, Skipped: 3, Captures: 22, Bodies: 3}) {
 			t.Fatalf("%+v, %v", stats, err)
 		}
@@ -118,7 +121,7 @@ func TestDamagedIndex(t *testing.T) {
 		if _, err := (Config{}).Build(path+".merged", path); err == nil {
 			t.Fatalf("round %d: it was merged", round)
 		}
-		large, err := openChecked(path, 0)
+		large, err := openTable(path, 0)
 		if err != nil {
 			continue
 		}

@@ -66,7 +66,7 @@ func (c Config) Open(sources ...string) (_ *Index, err error) {
 	for _, name := range sources {
 		if !isIndex(name) {
 			others = append(others, name)
-		} else if t, err := openTable(name); err != nil {
+		} else if t, err := openTable(name, maxCheckedOnOpen); err != nil {
 			return nil, err
 		} else {
 			x.tables = append(x.tables, t)

@@ -223,6 +223,11 @@ func TestDamagedArchive(t *testing.T) {
 			t.Errorf("%.999q: %s", warc, got)
 		}
 	}
+	wrongSum := []byte(gzipped(second))
+	wrongSum[len(wrongSum)-5]++
+	if got := verdictOf(t, gzipped(first)+string(wrongSum)+gzipped(first)); !strings.Contains(got, "record 2: for https://h/robots.txt: gzip") {
+		t.Errorf("a wrong checksum: %s", got)
+	}
 	if got := verdictOf(t, ""); !strings.Contains(got, "record 1") {
 		t.Errorf("an empty file: %s", got)
 	}

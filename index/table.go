@@ -110,22 +110,23 @@ func checksumOf(f *os.File, size int64) (uint32, error) {
 	return h.Sum32(), err
 }
 
-func openTable(name string) (*table, error) { return openChecked(name, maxCheckedOnOpen) }
-
-func openChecked(name string, limit int64) (*table, error) {
+// openTable checks the whole file first, if that has at most limit bytes.
+func openTable(name string, limit int64) (*table, error) {
 	f, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
-	t := &table{name: name}
-	err = t.guarded(func() (err error) {
+	return newTable(f, limit)
+}
+
+// newTable takes f over.
+func newTable(f *os.File, limit int64) (*table, error) {
+	t := &table{name: f.Name()}
+	err := t.guarded(func() (err error) {
 		if t.trailer, err = readTrailer(f, limit); err != nil {
 			return err
 		}
-		t.db, err = bbolt.Open(name, 0, &bbolt.Options{
-			ReadOnly: true, Timeout: time.Second, NoStatistics: true,
-			OpenFile: func(string, int, os.FileMode) (*os.File, error) { return f, nil }, // the one that was checked
-		})
+		t.db, err = bbolt.Open(t.name, 0, &bbolt.Options{OpenFile: opener(f), ReadOnly: true, Timeout: time.Second, NoStatistics: true})
 		return err
 	})
 	if err == nil {
@@ -241,7 +242,7 @@ func eachEntry(name string, f func(key, value []byte) error) error {
 	const stretch = 16 << 20
 	var first trailer
 	for from, limit := []byte(firstKey+"\x00"), int64(math.MaxInt64); string(from) != lastKey; limit = 0 {
-		t, err := openChecked(name, limit)
+		t, err := openTable(name, limit)
 		if err != nil {
 			return err
 		}

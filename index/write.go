@@ -23,10 +23,28 @@ type tableWriter struct {
 	place  uint64
 }
 
-// writeTable fills an empty file with the entries that fill puts. The same entries give the same bytes.
-func writeTable(f *os.File, fill func(put func(key, value []byte) error) error) error {
+// An output is an empty file that is open twice, since bbolt closes what it is given.
+type output struct {
+	*os.File
+	forBolt *os.File
+}
+
+func newOutput(f *os.File) (output, error) {
+	again, err := os.OpenFile(f.Name(), os.O_RDWR, 0)
+	return output{f, again}, err
+}
+
+// opener is for bbolt.Options.
+func opener(f *os.File) func(string, int, os.FileMode) (*os.File, error) {
+	return func(string, int, os.FileMode) (*os.File, error) { return f, nil }
+}
+
+// writeTable fills f with the entries that fill puts. The same entries give the same bytes.
+func writeTable(f output, fill func(put func(key, value []byte) error) error) error {
 	// Nobody reads the file before it is whole, so it need not be synced on the way.
-	db, err := bbolt.Open(f.Name(), 0, &bbolt.Options{PageSize: pageSize, NoSync: true, NoGrowSync: true, NoFreelistSync: true, NoStatistics: true})
+	db, err := bbolt.Open(f.Name(), 0, &bbolt.Options{
+		OpenFile: opener(f.forBolt), PageSize: pageSize, NoSync: true, NoGrowSync: true, NoFreelistSync: true, NoStatistics: true,
+	})
 	if err != nil {
 		return err
 	}
@@ -38,7 +56,7 @@ func writeTable(f *os.File, fill func(put func(key, value []byte) error) error) 
 	if err := cmp.Or(err, db.Close(), f.Truncate(size)); err != nil {
 		return err
 	}
-	sum, err := checksumOf(f, size)
+	sum, err := checksumOf(f.File, size)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ package warc
 import (
 	"bufio"
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -59,7 +60,6 @@ func NewReader(maxPayload int) *Reader {
 func (r *Reader) Each(archive io.Reader, f func(*Record) error) error {
 	r.in.Reset(archive)
 	for r.count = 1; ; r.count++ {
-		r.record = Record{Block: r.record.Block[:0]}
 		next, err := r.in.Peek(1)
 		for ; err == nil && (next[0] == '\r' || next[0] == '\n'); next, err = r.in.Peek(1) {
 			r.in.Discard(1)
@@ -67,7 +67,9 @@ func (r *Reader) Each(archive io.Reader, f func(*Record) error) error {
 		if err == io.EOF && r.count > 1 {
 			return nil
 		}
-		if err == nil {
+		if err == gzip.ErrChecksum && r.count > 1 { // which follows the record that it is of
+			r.count--
+		} else if r.record = (Record{Block: r.record.Block[:0]}); err == nil {
 			err = r.readHeader()
 		}
 		if err == nil {

@@ -47,6 +47,17 @@ func DraftOf(name string) (file string, ok bool) {
 	return rest[1:end], true
 }
 
+// RemoveDrafts removes from dir those of the chosen files. If one of them is still being
+// written, that Write fails.
+func RemoveDrafts(dir string, chosen func(path string) bool) {
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if name, ok := DraftOf(e.Name()); ok && chosen(filepath.Join(dir, name)) {
+			os.Remove(filepath.Join(dir, e.Name()))
+		}
+	}
+}
+
 // A Scratch is a temporary file. Where the system allows it, the file has no name
 // from the start, so that even a process that is killed leaves nothing.
 type Scratch struct{ *os.File }

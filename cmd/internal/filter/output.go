@@ -65,7 +65,7 @@ func (w *textWriter) Write(text []byte) (int, error) {
 	if len(text) == 0 {
 		return 0, nil
 	}
-	w.midLine = !bytes.ContainsAny(text[len(text)-1:], "\r\n") && string(text) != "\uFEFF"
+	w.midLine = !bytes.ContainsAny(text[len(text)-1:], "\r\n")
 	return w.Writer.Write(text)
 }
 

@@ -105,12 +105,7 @@ func NewFolder(dir string, shards []Shard) (*Folder, error) {
 		byOutput[output], folders[filepath.Dir(output)] = s.Path, true
 	}
 	for folder := range folders {
-		entries, _ := os.ReadDir(folder)
-		for _, e := range entries {
-			if name, ok := whole.DraftOf(e.Name()); ok && byOutput[filepath.Join(folder, name)] != "" {
-				os.Remove(filepath.Join(folder, e.Name()))
-			}
-		}
+		whole.RemoveDrafts(folder, func(path string) bool { return byOutput[path] != "" })
 	}
 	return &Folder{dir}, nil
 }

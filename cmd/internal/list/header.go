@@ -84,7 +84,7 @@ func (r *Reader) openTable(in io.Reader, hasBOM bool, o Options) error {
 	for n := range lines.All(r.Header) {
 		t.above = int64(n)
 	}
-	if hasBOM { // without which Excel misreads the output
+	if hasBOM && r.Header != "" { // without which Excel misreads the output
 		r.Header = "\uFEFF" + r.Header
 	}
 	return nil
