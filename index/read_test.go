@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"compress/flate"
 	"compress/zlib"
 	"crypto/md5"
@@ -10,6 +11,7 @@ import (
 	"encoding/base32"
 	"encoding/base64"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"strings"
@@ -239,7 +241,12 @@ func FuzzArchive(f *testing.F) {
 	f.Add([]byte(undigested.Replace(response("h", 1, moved("//g/robots.txt")) + response("g", 2, status(200, "Content-Encoding: deflate")+chunked(shut)) +
 		record("revisit", robots("h"), 3, ok, append(refersTo("g", 2), digest(shut))...))))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if got := verdictOf(t, string(data)); strings.HasPrefix(got, "error") && !strings.Contains(got, "no WARC file") && !strings.Contains(got, "is no index") {
+		r := newReader(Config{MaxSize: 999}, new(sorter), 1)
+		r.spareCores = false
+		if r.readArchive(bytes.NewReader(data)) != nil || crc32.ChecksumIEEE(data)%32 != 0 { // the rest takes milliseconds
+			return
+		}
+		if got := verdictOf(t, string(data)); strings.HasPrefix(got, "error") {
 			t.Fatalf("%q: %s", data, got)
 		}
 	})

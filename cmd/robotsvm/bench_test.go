@@ -31,11 +31,12 @@ func BenchmarkCommands(b *testing.B) {
 		urls = append(urls, h.URLs...)
 	}
 	const many = 1_000_000
-	var list, rows bytes.Buffer
+	var list, rows, table bytes.Buffer
 	for random := rand.New(rand.NewPCG(1, 2)); list.Len() < many*60; {
 		url := urls[random.IntN(len(urls))]
 		fmt.Fprintln(&list, url)
 		fmt.Fprintf(&rows, `{"id":%d,"url":%q,"mime":"text/html"}`+"\n", list.Len(), url)
+		fmt.Fprintf(&table, "%d,\"%s\",text/html\n", list.Len(), strings.ReplaceAll(url, `"`, `""`))
 	}
 	asJSON := func(v any) []byte {
 		data, _ := json.Marshal(v)
@@ -73,6 +74,7 @@ func BenchmarkCommands(b *testing.B) {
 		{"filter/small", "filter --agent ExampleBot --robots " + dir, []byte(urls[0])},
 		{"filter/stream", "filter --agent ExampleBot --robots " + dir, list.Bytes()},
 		{"filter/stream-json", "filter --agent ExampleBot --field url --robots " + dir, rows.Bytes()},
+		{"filter/stream-csv", "filter --agent ExampleBot --format csv --field 2 --robots " + dir, table.Bytes()},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {

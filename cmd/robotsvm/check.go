@@ -191,7 +191,11 @@ func (c *check) answer(url string) {
 
 func (c *check) explainURL(url string) explain.Result {
 	r := explain.URL(c.rules, c.google, url)
-	r.Usage = explain.Usage(c.preferences, url)
+	for use := range usage.AITrain + 1 {
+		if p := c.preferences.Decide(url, use); p.Answer != usage.Unstated {
+			r.Usage = append(r.Usage, explain.Preference{Use: use.String(), Answer: p.Answer.String(), Line: p.Line, Text: p.Text})
+		}
+	}
 	return r
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -51,7 +52,7 @@ damaged archive or a list in another format.`,
 	flags.BoolVar(&j.settings.Annotate, "annotate", false, "print every row, after its verdict, reason and line, parted by tabs")
 	flags.BoolVar(&j.settings.AllowUnknown, "allow-unknown", false, "pass the URLs of hosts that have no stored robots.txt")
 	flags.StringVarP(&j.output, "output", "o", "", "write each list to `DIR` under its name, but for those that an earlier run has done")
-	flags.StringVar(&j.summary, "summary", "", "write the counts to `FILE` as JSON")
+	flags.StringVar(&j.summary, "summary", "", "write the counts to `FILE` (- for standard output) as JSON")
 	flags.IntVar(&j.cacheMiB, "cache", 1024, "keep up to `MIB` of compiled programs")
 	cmd.MarkFlagRequired("robots")
 	return cmd
@@ -74,7 +75,8 @@ func (j *filterJob) run(cmd *cobra.Command, lists []string) error {
 			return err
 		}
 	}
-	if err := checkSummaryFile(j.summary); err != nil {
+	writeSummary, err := summaryWriter(cmd, j.summary)
+	if err != nil {
 		return err
 	}
 	f, err := filter.Open(j.settings, j.sources, min(j.cacheMiB, math.MaxInt>>20)<<20)
@@ -112,14 +114,7 @@ func (j *filterJob) run(cmd *cobra.Command, lists []string) error {
 		cmd.PrintErrf("%d of %d lists were done already\n", resumed, len(shards))
 	}
 	cmd.PrintErrln(total)
-	if j.summary == "" {
-		return nil
-	}
-	return whole.Write(j.summary, func(draft *os.File) error {
-		encoder := json.NewEncoder(draft)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(total)
-	})
+	return writeSummary(total)
 }
 
 // settle completes j.settings.
@@ -143,21 +138,29 @@ func (j *filterJob) settle(cmd *cobra.Command, lists []string) (err error) {
 	return err
 }
 
-// checkSummaryFile fails, before any work, if the summary could not be written or would
-// replace anything but an earlier one.
-func checkSummaryFile(name string) error {
-	if name == "" {
-		return nil
+// summaryWriter fails, before any work, if the summary would replace anything but an earlier one.
+func summaryWriter(cmd *cobra.Command, name string) (func(filter.Summary) error, error) {
+	encode := func(w io.Writer, s filter.Summary) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(s)
 	}
-	info, err := os.Stat(name)
-	if err != nil {
-		return os.MkdirAll(filepath.Dir(name), 0o777)
+	switch name {
+	case "":
+		return func(filter.Summary) error { return nil }, nil
+	case "-":
+		return func(s filter.Summary) error { return encode(cmd.OutOrStdout(), s) }, nil
 	}
-	var old filter.Summary
-	if info.Mode().IsRegular() && info.Size() < 1<<20 {
-		if data, _ := os.ReadFile(name); len(data) == 0 || json.Unmarshal(data, &old) == nil && old.Verdicts != nil {
-			return nil
-		}
+	if info, err := os.Stat(name); err == nil && (!info.Mode().IsRegular() || info.Size() > 0 && !isSummary(cmd, name)) {
+		return nil, fmt.Errorf("%s is no summary, and would be overwritten; give --summary another file, or -", name)
 	}
-	return fmt.Errorf("%s is no summary, and would be overwritten; give --summary another file", name)
+	return func(s filter.Summary) error {
+		return whole.Write(name, func(draft *os.File) error { return encode(draft, s) })
+	}, os.MkdirAll(filepath.Dir(name), 0o777)
+}
+
+func isSummary(cmd *cobra.Command, name string) bool {
+	var s filter.Summary
+	data, _ := readFile(cmd, name, 16*maxAgentsFile)
+	return json.Unmarshal(data, &s) == nil && s.Verdicts != nil
 }

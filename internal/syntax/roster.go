@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"encoding/binary"
+	"slices"
 )
 
 // A Roster sorts many crawlers by what a file tells them, in one pass over it, so that
@@ -95,7 +96,8 @@ func (r *Roster) read(text string) [][]byte {
 			if !ok {
 				n, numbers[text[p.start:p.end]] = p.start, p.start
 			}
-			for _, i := range p.places {
+			slices.Sort(p.places)
+			for _, i := range slices.Compact(p.places) {
 				told[i] = binary.AppendUvarint(told[i], uint64(2*n+isUsage))
 			}
 		}

@@ -3,7 +3,6 @@ package explain
 
 import (
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/usage"
 )
 
 // A Result is a verdict on a URL. Its JSON form is what check --json prints.
@@ -32,22 +31,12 @@ type Details struct {
 	Usage   []Preference `json:"usage,omitempty"`
 }
 
-// A Preference is what a site says to one use.
+// A Preference is a usage.Preference for a use, in words.
 type Preference struct {
-	Use    usage.Use    `json:"use"`
-	Answer usage.Answer `json:"answer"`
-	Line   int          `json:"line"`
-	Text   string       `json:"record"`
-}
-
-// Usage returns the preferences that are stated for url.
-func Usage(preferences *usage.Preferences, url string) (stated []Preference) {
-	for use := range usage.AITrain + 1 {
-		if p := preferences.Decide(url, use); p.Answer != usage.Unstated {
-			stated = append(stated, Preference{use, p.Answer, p.Line, p.Text})
-		}
-	}
-	return stated
+	Use    string `json:"use"`
+	Answer string `json:"answer"`
+	Line   int    `json:"line"`
+	Text   string `json:"record"`
 }
 
 // A Match is a robotsvm.Match.

@@ -36,6 +36,7 @@ func newOutputNode(c *parquet.Column, groups []format.RowGroup) *outputNode {
 func encodingFor(c *parquet.Column, groups []format.RowGroup) encoding.Encoding {
 	for _, g := range groups {
 		chunk := &g.Columns[c.Index()].MetaData
+		//lint:ignore SA1019 Spark still writes it
 		hasDictionary := slices.Contains(chunk.Encoding, format.RLEDictionary) || slices.Contains(chunk.Encoding, format.PlainDictionary)
 		if !hasDictionary || chunk.TotalUncompressedSize > 4<<20+3*chunk.NumValues {
 			return &parquet.Plain
