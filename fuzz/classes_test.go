@@ -66,3 +66,12 @@ func TestRosterMerges(t *testing.T) {
 		t.Error(classes)
 	}
 }
+
+func TestGistHasEndsOfBlocks(t *testing.T) {
+	gist := func(line string) any {
+		return syntax.Gist([]byte("User-agent: a\n"+line+"\nUser-agent: b\nContent-Signal: search=no"), syntax.Standard)
+	}
+	if gist("Sitemap: /a") != gist("Sitemap: /b # c") || gist("Sitemap: /a") == gist("") {
+		t.Error("a sitemap's place in a block must count, and its URL must not")
+	}
+}

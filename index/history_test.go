@@ -207,3 +207,14 @@ func read(tb testing.TB, path string) []byte {
 	}
 	return data
 }
+
+// TestWholeBeatsCut has one text twice at one date, as a whole file and as the start of one.
+func TestWholeBeatsCut(t *testing.T) {
+	block := ok + shut + strings.Repeat("\n", 40_000) + "Allow: /"
+	whole, cut := mustBuild(t, folder(t, "a.warc", response("h", 1, block))), folder(t, "a.warc", response("h", 1, block, "WARC-Truncated: length"))
+	for _, sources := range [][]string{{whole, cut}, {mustBuild(t, cut), whole}} {
+		if got := verdict(Config{}.mustOpen(t, sources...), "https://h/a"); !strings.HasPrefix(got, "allowed") {
+			t.Error(got)
+		}
+	}
+}

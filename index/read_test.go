@@ -148,6 +148,7 @@ func TestResponses(t *testing.T) {
 		"label is no coding":  {response("h", 1, status(200, "Content-Encoding: UTF-8")+shut), byRule},
 		"unknown coding":      {response("h", 1, status(200, "Content-Encoding: compress")+"\x1f\x9d\x90\x00"), unreachable},
 		"mangled gzip":        {response("h", 1, status(200, "Content-Encoding: gzip")+strings.ToValidUTF8(gzipped(shut), "?")), unreachable},
+		"more after deflate":  {response("h", 1, status(200, "Content-Encoding: deflate")+"\x03\x00"+shut), unreachable},
 		"gzip without end":    {response("h", 1, ok+gzipped(gzipped(gzipped(gzipped(gzipped(shut)))))), unreachable},
 
 		"whole but marked":   {response("h", 1, ok+shut+"Allow: /", byLength), "allowed rule 3"},
@@ -235,14 +236,22 @@ func TestDamagedArchive(t *testing.T) {
 	}
 }
 
-// FuzzArchive checks that no bytes make indexing or a look-up panic, or seem to damage the index.
+// FuzzArchive checks that no bytes, as an archive or as a response in one, make indexing
+// or a look-up panic, or seem to damage the index.
 func FuzzArchive(f *testing.F) {
 	undigested := strings.NewReplacer("WARC-Block-Digest", "X") // or no mutation gets past the check
 	f.Add([]byte(undigested.Replace(response("h", 1, moved("//g/robots.txt")) + response("g", 2, status(200, "Content-Encoding: deflate")+chunked(shut)) +
 		record("revisit", robots("h"), 3, ok, append(refersTo("g", 2), digest(shut))...))))
+	for label, encode := range codings {
+		f.Add([]byte(status(100) + status(200, "Content-Encoding: "+label, "Content-Type: html") + chunked(encode(shut))))
+	}
+	f.Add([]byte(moved("//g/a?b")))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r := newReader(Config{MaxSize: 999}, new(sorter), 1)
 		r.spareCores = false
+		if err := r.readArchive(strings.NewReader(response("h", 1, string(data)))); err != nil {
+			t.Fatalf("%q, as a response: %v", data, err)
+		}
 		if r.readArchive(bytes.NewReader(data)) != nil || crc32.ChecksumIEEE(data)%32 != 0 { // the rest takes milliseconds
 			return
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/robotsvm/robotsvm/bench/corpus"
 	"github.com/robotsvm/robotsvm/bench/workload"
 	"github.com/robotsvm/robotsvm/crawl"
+	"github.com/robotsvm/robotsvm/index"
 	"github.com/robotsvm/robotsvm/internal/packed"
 	"github.com/robotsvm/robotsvm/usage"
 )
@@ -191,5 +192,67 @@ func TestLinesWithinClass(t *testing.T) {
 	f.Apply(strings.NewReader("http://h/a\nhttp://h/b"), "-", &Output{Writer: &out})
 	if want := "allowed\trule\t5\thttp://h/a\ndisallowed\trule\t3\thttp://h/b\n"; out.String() != want {
 		t.Errorf("got %q, want %q", &out, want)
+	}
+}
+
+func TestUsageOfEachForm(t *testing.T) {
+	f := open(t, Settings{Agents: []string{"a"}, Uses: []usage.Use{usage.Search}}, 1<<20, map[string]string{"h.txt": "Content-Signal: /a search=no"})
+	if s, err := f.Apply(strings.NewReader("http://h/b/../a\nhttp://h/b/../c"), "-", &Output{Writer: io.Discard}); s.Verdicts["restricted"] != 1 || s.Passed != 1 {
+		t.Error(s, err)
+	}
+}
+
+func TestOutput(t *testing.T) {
+	f := open(t, Settings{Agents: []string{"a"}}, 1<<20, noZeros)
+	var out bytes.Buffer
+	both := &Output{Writer: &out}
+	f.Apply(strings.NewReader("\uFEFFurl;n\r\nhttp://h/0;1\r\nhttp://h/1; 2"), "a.csv", both)
+	f.Apply(strings.NewReader("url;n\nhttp://h/2;3\n"), "b.csv", both)
+	if want := "\uFEFFurl;n\r\nhttp://h/1; 2\nhttp://h/2;3\n"; out.String() != want {
+		t.Errorf("got %q, want %q", &out, want)
+	}
+	out.Reset()
+	f.Apply(strings.NewReader("url\tn\nhttp://h/1\t\"\x1b\n\"\n"), "a.tsv", &Output{Writer: &out, Terminal: true})
+	if want := "url\tn\nhttp://h/1\t\"\\x1b\\x0a\"\n"; out.String() != want {
+		t.Errorf("on a terminal: got %q, want %q", &out, want)
+	}
+	for coding := range packers {
+		out.Reset()
+		if f.Apply(strings.NewReader("http://h/0"), "a", &Output{Writer: &out, Coding: coding}); packed.Coding(out.Bytes()) != coding {
+			t.Errorf("no rows in %s: %q", coding, &out)
+		}
+	}
+}
+
+func TestCaptureDates(t *testing.T) {
+	s := NewSummary(Settings{})
+	for _, dates := range [][]int64{{5}, {noDate}, {9, 2}, {4}} {
+		tally, part := newTally(0), NewSummary(Settings{})
+		for _, date := range dates {
+			tally.addDate(date)
+		}
+		part.addTally(&tally)
+		s.Add(part)
+	}
+	if c := s.Captures; c.Earliest.Unix() != 2 || c.Latest.Unix() != 9 {
+		t.Error(c)
+	}
+}
+
+// TestFailedLookup has two indexes that disagree on a host, which only a look-up finds.
+func TestFailedLookup(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "index")
+	if _, err := (index.Config{}).Build(path, folder(t, map[string]string{"h.txt": "", "g.txt": ""})); err != nil {
+		t.Fatal(err)
+	}
+	f, err := Open(Settings{Agents: []string{"a"}, AllowUnknown: true}, []string{path, folder(t, noZeros)}, 1<<20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer f.Close()
+	var out strings.Builder
+	_, err = f.Apply(strings.NewReader("http://g/\nhttp://h/\nhttp://g/"), "-", &Output{Writer: &out})
+	if !strings.HasPrefix(fmt.Sprint(err), "after line 1: ") || out.String() != "http://g/\n" {
+		t.Errorf("got %q and %v", &out, err)
 	}
 }
