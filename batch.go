@@ -29,7 +29,8 @@ func DecideEach(queries []Query) {
 			}
 		}
 		for i := range block {
-			block[i].Decision = block[i].Rules.Decide(block[i].Target)
+			from, to := block[i].Rules.Decide(block[i].Target), &block[i].Decision // copied whole, it would stall on its narrow stores
+			to.Allowed, to.Reason, to.Line, to.Specificity, to.Text = from.Allowed, from.Reason, from.Line, from.Specificity, from.Text
 		}
 	}
 	runtime.KeepAlive(sum)

@@ -2,16 +2,13 @@ package filter
 
 import (
 	"crypto/sha256"
-	"hash/maphash"
-	"strings"
 	"sync"
 	"unsafe"
-
-	"github.com/puzpuzpuz/xsync/v4"
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/index"
 	"github.com/robotsvm/robotsvm/internal/syntax"
+	"github.com/robotsvm/robotsvm/internal/word"
 )
 
 // A cache keeps what has been looked up and compiled, within a limit. The oldest site
@@ -22,23 +19,24 @@ import (
 type cache struct {
 	index    *index.Index
 	crawlers *crawlers
-	sites    *xsync.Map[string, *site]
+	sites    *siteTable
 
 	mu                sync.Mutex
 	size, room, limit int
 	dropped           [1 << 18]uint32 // hashes of the latest, each at a place that it has by chance
-	seed              maphash.Seed
-	queue             []*site // by age
+	queue             []*site         // by age
 	files             map[gist]*file
 	gists             map[index.FileID]gist // of some files, which saves reading those again
 }
 
 // A site is an origin, as URLs spell it.
 type site struct {
-	prefix  string
+	hash    uint64
+	prefix  string  // in short, if it fits
 	classes []class // none if it is unknown
 	date    int64   // seconds since 1970, or noDate
 	file    *file   // that has the classes, or nil
+	short   [64]byte
 }
 
 // A file is the programs for all files with one gist. It stays while a site has it.
@@ -66,21 +64,23 @@ var withoutFile = [...][]class{
 
 func newCache(x *index.Index, crawlers *crawlers, limit int) *cache {
 	return &cache{
-		index: x, crawlers: crawlers, room: min(firstRoom, limit), limit: limit, seed: maphash.MakeSeed(),
-		sites: xsync.NewMap[string, *site](), files: map[gist]*file{}, gists: map[index.FileID]gist{},
+		index: x, crawlers: crawlers, room: min(firstRoom, limit), limit: limit,
+		sites: newSiteTable(), files: map[gist]*file{}, gists: map[index.FileID]gist{},
 	}
 }
 
 // site returns that of the URLs that start with prefix, and counts in t any file that it compiles.
 func (c *cache) site(prefix string, t *tally) (*site, error) {
-	if s, ok := c.sites.Load(prefix); ok {
+	hash := c.sites.hash(prefix)
+	if s := c.sites.find(prefix, hash); s != nil {
 		return s, nil
 	}
 	found, err := c.index.Lookup(prefix)
 	if err != nil {
 		return nil, err
 	}
-	s, cut := &site{prefix: strings.Clone(prefix), classes: withoutFile[found.Status], date: found.Date.Unix()}, false
+	s, cut := &site{hash: hash, classes: withoutFile[found.Status], date: found.Date.Unix()}, false
+	s.prefix = word.String(append(s.short[:0], prefix...))
 	if found.Status == index.Served {
 		if s.file, cut, err = c.file(found); err != nil {
 			return nil, err
@@ -132,7 +132,7 @@ func (c *cache) add(s *site, id index.FileID) (isNew bool) {
 		}
 		c.gists[id] = f.gist
 	}
-	c.sites.Store(s.prefix, s) // if another worker has just done so, both are in the queue
+	c.sites.add(s) // beside its twin, if another worker has just added one
 	c.queue, c.size = append(c.queue, s), c.size+s.cost()
 	if mark, hash := c.mark(s); *mark == hash {
 		c.room += min(growth, c.limit-c.room)
@@ -146,14 +146,13 @@ func (c *cache) add(s *site, id index.FileID) (isNew bool) {
 
 // mark returns the place of s in c.dropped, and what stands there for it.
 func (c *cache) mark(s *site) (*uint32, uint32) {
-	hash := maphash.String(c.seed, s.prefix)
-	return &c.dropped[hash%uint64(len(c.dropped))], uint32(hash >> 32)
+	return &c.dropped[s.hash%uint64(len(c.dropped))], uint32(s.hash >> 32)
 }
 
 func (c *cache) drop(s *site) {
 	mark, hash := c.mark(s)
 	*mark = hash
-	c.sites.Delete(s.prefix)
+	c.sites.remove(s)
 	if c.size -= s.cost(); s.file != nil {
 		if s.file.sites--; s.file.sites == 0 {
 			delete(c.files, s.file.gist)

@@ -134,7 +134,7 @@ func TestManyCrawlers(t *testing.T) {
 		if diff := cmp.Diff(want, s.Crawlers); err != nil || diff != "" || s.Verdicts["restricted"] == 0 {
 			t.Errorf("%+v: %v, %v, %s", c, s, err, diff)
 		}
-		if fits := s.compiled <= 200; f.cache.size > c.cacheSize && len(f.cache.queue) > 1 || f.cache.sites.Size() > len(f.cache.queue) || fits == c.annotate {
+		if fits := s.compiled <= 200; f.cache.size > c.cacheSize && len(f.cache.queue) > 1 || f.cache.sites.count != len(f.cache.queue) || fits == c.annotate {
 			t.Errorf("%+v: %d files compiled, and %d bytes kept", c, s.compiled, f.cache.size)
 		}
 		for i, line := range slices.Collect(strings.Lines(out.String())) {
@@ -254,5 +254,26 @@ func TestFailedLookup(t *testing.T) {
 	_, err = f.Apply(strings.NewReader("http://g/\nhttp://h/\nhttp://g/"), "-", &Output{Writer: &out})
 	if !strings.HasPrefix(fmt.Sprint(err), "after line 1: ") || out.String() != "http://g/\n" {
 		t.Errorf("got %q and %v", &out, err)
+	}
+}
+
+// TestSiteTable adds and removes sites whose hashes crowd together, around the table's end.
+func TestSiteTable(t *testing.T) {
+	table, random := newSiteTable(), rand.New(rand.NewPCG(1, 2))
+	var all []*site
+	for i := range 6000 {
+		all = append(all, &site{prefix: fmt.Sprint(i), hash: 99 - random.Uint64N(2+2*uint64(i))})
+		if table.add(all[len(all)-1]); i%3 == 0 {
+			k := random.IntN(len(all))
+			if table.remove(all[k]); table.find(all[k].prefix, all[k].hash) != nil {
+				t.Fatal("a site was not removed")
+			}
+			all = slices.Delete(all, k, k+1)
+		}
+	}
+	for _, s := range all {
+		if table.find(s.prefix, s.hash) != s {
+			t.Fatal("a site was lost")
+		}
 	}
 }

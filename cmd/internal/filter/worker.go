@@ -42,6 +42,7 @@ const blockRows = 64
 // A target is the URL of a row, cut after its origin. The site of a bad row is nil.
 type target struct {
 	prefix, tail string
+	hash         uint64
 	site         *site
 }
 
@@ -66,13 +67,7 @@ func (w *worker) findSites(rows []list.Row) (int, error) {
 	for i := range rows {
 		targets[i].prefix, targets[i].tail = origin.Prefix(rows[i].URL)
 	}
-	for i := range targets {
-		if t := &targets[i]; i > 0 && t.prefix == targets[i-1].prefix { // rows are often grouped by host
-			t.site = targets[i-1].site
-		} else {
-			t.site, _ = w.cache.sites.Load(t.prefix)
-		}
-	}
+	w.cache.sites.findAll(targets)
 	for i := range targets {
 		var err error
 		switch t := &targets[i]; {
@@ -97,16 +92,19 @@ func (w *worker) findSites(rows []list.Row) (int, error) {
 // with the worst verdict or, if all may fetch the row, that of the last.
 func (w *worker) judge(b *batch, rows []list.Row) {
 	queries := w.queries[:0]
-	for _, t := range w.targets[:len(rows)] {
+	for k := range rows {
+		t := &w.targets[k]
 		for i := 0; t.site != nil && i < len(t.site.classes); i++ {
-			queries = append(queries, robotsvm.Query{Rules: t.site.classes[i].rules, Target: t.tail})
+			queries = slices.Grow(queries, 1)[:len(queries)+1]
+			q := &queries[len(queries)-1] // filled in place: copying a literal stalls on its narrow stores
+			q.Rules, q.Target = t.site.classes[i].rules, t.tail
 		}
 	}
 	robotsvm.DecideEach(queries)
 	w.queries = queries
 
-	for i, t := range w.targets[:len(rows)] {
-		worst, line := noRule, 0
+	for i := range rows {
+		t, worst, line := &w.targets[i], noRule, 0
 		switch {
 		case t.site == nil:
 			worst, b.bad = badRow, append(b.bad, rows[i])

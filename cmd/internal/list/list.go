@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/robotsvm/robotsvm/internal/lines"
@@ -201,5 +202,7 @@ func (b *Batch) add(text, url string, line int64, err error) {
 	if err == nil && !word.IsPrintable(url) && strings.ContainsFunc(url, func(r rune) bool { return r < ' ' }) {
 		err = errControl // most likely a table, whose other columns would be taken for path
 	}
-	b.rows = append(b.rows, Row{text, url, line, err})
+	b.rows = slices.Grow(b.rows, 1)[:len(b.rows)+1]
+	row := &b.rows[len(b.rows)-1] // filled in place: copying a literal stalls on its narrow stores
+	row.Text, row.URL, row.Line, row.Err = text, url, line, err
 }
