@@ -4,7 +4,8 @@
 // [Compile] reads a file for one crawler and returns its [Rules], a compiled
 // program that gives a verdict in one pass over a URL, without allocating and
 // without trying rule after rule. [Parse] reads a file once
-// for many crawlers, and also gives its sitemaps and other records.
+// for many crawlers, and also gives its sitemaps and other records. [DecideEach]
+// answers for many sites at once.
 //
 // This package never uses the network; package crawl fetches and caches files.
 // Robots rules are not access control, and a robots.txt publishes the paths it lists.

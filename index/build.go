@@ -26,8 +26,8 @@ type Stats struct {
 	Size     int64 // of the index, in bytes
 }
 
-// Build writes the index of sources to path, on all cores and in memory that does
-// not grow with them. A source is a WARC file, which may be packed with gzip or zstd,
+// Build writes the index of sources to path, on all cores and in memory that
+// hardly grows with them. A source is a WARC file, which may be packed with gzip or zstd,
 // a HOST.txt, an index, or a folder that has those at any depth.
 //
 // The index appears whole or not at all, and replaces nothing but another index.
