@@ -145,9 +145,6 @@ func (d *Folder) Write(f *Filter, s Shard, file io.Reader) (_ Summary, wasDone b
 		if last.Job == r.Job && last.Size == old.Size() && last.Summary.Settings.equal(f.Settings) {
 			return last.Summary, true, nil
 		}
-		if err := os.Remove(output); err != nil { // or after a crash the new receipt could vouch for it
-			return Summary{}, false, err
-		}
 	}
 	if err := os.MkdirAll(filepath.Dir(receiptPath), 0o777); err != nil {
 		return Summary{}, false, err
@@ -157,6 +154,10 @@ func (d *Folder) Write(f *Filter, s Shard, file io.Reader) (_ Summary, wasDone b
 			return err
 		}
 		if r.Size, err = draft.Seek(0, io.SeekCurrent); err != nil {
+			return err
+		}
+		// An old output goes first, or after a crash the new receipt could vouch for it.
+		if err := os.Remove(output); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		return whole.Write(receiptPath, func(draft *os.File) error { return json.NewEncoder(draft).Encode(r) })

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -50,12 +52,24 @@ func samples(text string, f Format) (all []sample) {
 	return all
 }
 
-// aboveData returns the rows before the first that has a URL: titles, and any header.
-func (s sample) aboveData(o Options) []sampleRow {
-	if i := slices.IndexFunc(s.rows, func(r sampleRow) bool { return slices.ContainsFunc(r.fields, o.IsValid) }); i >= 0 {
-		return s.rows[:i]
+// aboveData yields each sample's rows that stand above all data: titles, and any header.
+// A row is data if any delimiter finds a URL in it, or text could pass for a header.
+func aboveData(all []sample, o Options) iter.Seq2[sample, sampleRow] {
+	data := math.MaxInt
+	for _, s := range all {
+		if i := slices.IndexFunc(s.rows, func(r sampleRow) bool { return slices.ContainsFunc(r.fields, o.IsValid) }); i >= 0 {
+			data = min(data, s.rows[i].start)
+		}
 	}
-	return s.rows
+	return func(yield func(sample, sampleRow) bool) {
+		for _, s := range all {
+			for _, row := range s.rows {
+				if row.end <= data && !yield(s, row) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // width returns the number of fields that most rows have at least.
@@ -92,14 +106,12 @@ func (r *Reader) openTable(in io.Reader, hasBOM bool, o Options) error {
 
 // findLayout returns that of a table, and where its header ends.
 func findLayout(all []sample, o Options) (best layout, headerEnd int, err error) {
-	for _, s := range all {
-		for _, row := range s.aboveData(o) {
-			if s.column, err = o.columnNamed(row.fields); err != nil {
-				return best, 0, err
-			}
-			if s.columns = len(row.fields); s.column >= 0 && s.columns > best.columns {
-				best, headerEnd = s.layout, row.end
-			}
+	for s, row := range aboveData(all, o) {
+		if s.column, err = o.columnNamed(row.fields); err != nil {
+			return best, 0, err
+		}
+		if s.columns = len(row.fields); s.column >= 0 && s.columns > best.columns {
+			best, headerEnd = s.layout, row.end
 		}
 	}
 	all = slices.DeleteFunc(all, func(s sample) bool { return s.rows == nil })
@@ -132,11 +144,9 @@ func findLayout(all []sample, o Options) (best layout, headerEnd int, err error)
 // startsWithHeader reports whether text, which is to be read as lines, has a header
 // of several columns above its first URL. A mere bad row does not look like one.
 func startsWithHeader(text string, o Options) bool {
-	for _, s := range samples(text, Lines) {
-		for _, row := range s.aboveData(o) {
-			if column, err := o.columnNamed(row.fields); len(row.fields) > 1 && (column >= 0 || err != nil || isLikeTheRest(row, s)) {
-				return true
-			}
+	for s, row := range aboveData(samples(text, Lines), o) {
+		if column, err := o.columnNamed(row.fields); len(row.fields) > 1 && (column >= 0 || err != nil || isLikeTheRest(row, s)) {
+			return true
 		}
 	}
 	return false

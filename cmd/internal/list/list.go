@@ -133,39 +133,37 @@ func (r *Reader) wrongFormat(cause, mend string) error {
 	return fmt.Errorf("the list is read as %s, but %s; give %s", r.Format, cause, mend)
 }
 
-// try reads up to the first valid row, which must be among the first trialRows.
+// try reads the first rows, of which one must be valid. A list that is only taken for
+// lines must not have columns in most of them.
 func (r *Reader) try(o Options) error {
-	var first *Row
+	var trial []Row
 	guessed := r.Format == Lines && o.Format == ""
-	for seen, size := 0, 0; seen < trialRows && size < trialBytes; {
+	isValid := func(row Row) bool { return row.Err == nil && o.IsValid(row.URL) }
+	for size := 0; len(trial) < trialRows && size < trialBytes && (guessed || !slices.ContainsFunc(trial, isValid)); {
 		b := new(Batch)
 		if r.err = r.fill(b); r.err != nil {
 			break
 		}
-		rows, _ := b.Rows()
-		r.ahead, size = append(r.ahead, b), size+len(b.data)
-		for i := 0; i < len(rows) && seen < trialRows; i, seen = i+1, seen+1 {
-			if row := &rows[i]; row.Err == nil && o.IsValid(row.URL) && !(guessed && looksLikeColumns(row.URL)) {
-				return nil
-			}
-			first = cmp.Or(first, &rows[i])
-		}
+		rows, lines := b.Rows()
 		if len(rows) == 0 { // so blank lines take no memory
-			r.ahead[len(r.ahead)-1] = &Batch{lines: b.lines}
-			size -= len(b.data)
+			b = &Batch{lines: lines}
 		}
+		r.ahead, size, trial = append(r.ahead, b), size+len(b.data), append(trial, rows[:min(len(rows), trialRows-len(trial))]...)
 	}
+	withColumns := slices.DeleteFunc(slices.Clone(trial), func(row Row) bool { return !isValid(row) || !looksLikeColumns(row.URL) })
 	switch {
+	case guessed && 2*len(withColumns) > len(trial):
+		return r.wrongFormat(fmt.Sprintf("its rows seem to have columns (%.80q)", withColumns[0].URL), "--format csv, or --format lines if they are URLs")
+	case slices.ContainsFunc(trial, isValid):
+		return nil
 	case r.err != nil && r.err != io.EOF:
 		return r.err
-	case first == nil:
+	case trial == nil:
 		return nil
-	case first.Err != nil:
-		return r.wrongFormat(fmt.Sprintf("none of its first rows is valid (%v)", first.Err), "another --format or --field")
-	case o.IsValid(first.URL):
-		return r.wrongFormat(fmt.Sprintf("its rows seem to have columns (%.80q)", first.URL), "--format csv, or --format lines if they are URLs")
+	case trial[0].Err != nil:
+		return r.wrongFormat(fmt.Sprintf("none of its first rows is valid (%v)", trial[0].Err), "another --format or --field")
 	}
-	return r.wrongFormat(fmt.Sprintf("none of its first rows has a URL (%.80q)", first.URL), "another --format or --field")
+	return r.wrongFormat(fmt.Sprintf("none of its first rows has a URL (%.80q)", trial[0].URL), "another --format or --field")
 }
 
 // Next puts the next rows in b, or returns io.EOF.
