@@ -38,3 +38,11 @@ func TestMatchingAllocatesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestDecideEachAllocatesNothing(t *testing.T) {
+	rules, _ := robotsvm.Compile([]byte("User-agent: *\nDisallow: /*a"), "bot")
+	queries := []robotsvm.Query{{Rules: rules, Target: "/b/%61"}, {Rules: robotsvm.AllowAll(), Target: "/"}}
+	if n := testing.AllocsPerRun(10, func() { robotsvm.DecideEach(queries) }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}

@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// A Query is a target with the rules of its origin, and room for the answer.
+// A Query is a target with the rules of its origin, and room for the answer. DecideEach
+// replaces nil Rules by DisallowAll.
 type Query struct {
 	Rules    *Rules
 	Target   string
@@ -20,6 +21,9 @@ func DecideEach(queries []Query) {
 	for block := range slices.Chunk(queries, overlapped) {
 		// Each loop is short and no load in it needs another, so the processor runs far ahead.
 		for i := range block {
+			if block[i].Rules == nil {
+				block[i].Rules = DisallowAll()
+			}
 			sum += byte(block[i].Rules.layout().Start) + byte(block[i].Rules.unmatched)
 		}
 		var last *Rules

@@ -208,3 +208,22 @@ func matchAtOnce(t *testing.T, shape workload.Shape, size int, d robotsvm.Dialec
 	wg.Wait()
 	return rules
 }
+
+// TestDecideEach has programs of every small size, so that loading ahead meets their ends.
+func TestDecideEach(t *testing.T) {
+	queries := []robotsvm.Query{{Target: "/a"}}
+	for n := range 200 {
+		for _, robots := range []string{"Content-Usage: ", "User-agent: *\nDisallow: /", "User-agent: *\nAllow: /*"} {
+			rules, _ := robotsvm.Compile([]byte(robots+strings.Repeat("a", n)), "bot")
+			queries = append(queries, robotsvm.Query{Rules: rules, Target: "/" + strings.Repeat("a", 99)})
+		}
+	}
+	if robotsvm.DecideEach(queries); queries[0].Decision.Reason != robotsvm.ReasonUnreachable {
+		t.Errorf("got %+v without rules", queries[0].Decision)
+	}
+	for _, q := range queries {
+		if want := q.Rules.Decide(q.Target); q.Decision != want {
+			t.Fatalf("got %+v, want %+v", q.Decision, want)
+		}
+	}
+}

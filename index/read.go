@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/s2"
@@ -70,8 +69,8 @@ func (r *reader) read(s source) error {
 
 func (r *reader) spillIfFull() error {
 	if n := len(r.run.data); n < r.runSize {
-		if n > 1<<20 { // once, where append would copy it twenty times
-			r.run.data = slices.Grow(r.run.data, r.runSize+r.runSize/16-n)
+		if n > 1<<20 && cap(r.run.data) < r.runSize { // once, and unlike slices.Grow without touching it all
+			r.run.data = append(make([]byte, 0, r.runSize+r.runSize/16), r.run.data...)
 		}
 		return nil
 	}

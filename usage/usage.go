@@ -94,6 +94,9 @@ type ranking struct {
 // Of returns the preferences in the file that rules came from, or nil, at no cost,
 // if it gives that crawler none.
 func Of(rules *robotsvm.Rules) *Preferences {
+	if rules == nil {
+		return nil
+	}
 	records := rules.UsageRecords()
 	if records == nil {
 		return nil

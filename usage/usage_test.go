@@ -78,6 +78,9 @@ func TestOddArguments(t *testing.T) {
 	if p.Decide("/robots.txt", usage.Search).Answer != usage.No || p.Decide("a", usage.Search).Line != 0 || p.Decide("/", 9).Line != 0 {
 		t.Error("a wrong answer for /robots.txt, an invalid target or an unknown use")
 	}
+	if usage.Of(nil).Decide("/", usage.Search) != (usage.Preference{}) {
+		t.Error("no rules state something")
+	}
 }
 
 func TestCost(t *testing.T) {

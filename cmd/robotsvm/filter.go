@@ -122,6 +122,8 @@ func (j *filterJob) settle(cmd *cobra.Command, lists []string) (err error) {
 	switch fromStdin := slices.Contains(lists, stdinName); {
 	case j.cacheMiB < 1:
 		return errors.New("--cache must be at least 1")
+	case len(j.uses) == 0 && cmd.Flags().Changed("usage"):
+		return errors.New("--usage names no use")
 	case fromStdin && j.output != "":
 		return errors.New("--output keeps the names of lists, and standard input has none")
 	case fromStdin && slices.Contains(j.agentFiles, stdinName):
