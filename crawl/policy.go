@@ -2,7 +2,6 @@ package crawl
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"time"
 
@@ -21,18 +20,11 @@ type Policy struct {
 
 // Check returns the error, if any, that p's fields would cause.
 func (p Policy) Check() error {
-	if err := p.checkMaxSize(); err != nil {
+	if err := outcome.CheckMaxSize(p.MaxSize); err != nil {
 		return err
 	}
 	_, err := p.compile(nil)
 	return err
-}
-
-func (p Policy) checkMaxSize() error {
-	if p.MaxSize < 0 || p.MaxSize > robotsvm.MaxSize {
-		return fmt.Errorf("MaxSize is %d, not from 0 to %d", p.MaxSize, robotsvm.MaxSize)
-	}
-	return nil
 }
 
 func (p Policy) maxSize() int { return cmp.Or(p.MaxSize, robotsvm.DefaultMaxSize) }
@@ -41,7 +33,7 @@ func (p Policy) maxSize() int { return cmp.Or(p.MaxSize, robotsvm.DefaultMaxSize
 // only of a 2xx response, to at most the size limit after decompression, and
 // leaves closing it to the caller. After an error, Body holds what came before.
 func (p Policy) Read(resp *http.Response) Outcome {
-	o := Outcome{Status: resp.StatusCode, Header: resp.Header, Err: p.checkMaxSize()}
+	o := Outcome{Status: resp.StatusCode, Header: resp.Header, Err: outcome.CheckMaxSize(p.MaxSize)}
 	if resp.Request != nil && resp.Request.URL != nil {
 		u := *resp.Request.URL
 		u.User = nil

@@ -54,7 +54,7 @@ func (c Config) Build(path string, sources ...string) (stats Stats, err error) {
 }
 
 func (c Config) buildTemporary(sources []string) (*table, error) {
-	f, err := os.CreateTemp("", ".robotsvm.*.tmp")
+	f, err := os.CreateTemp("", whole.TempPattern)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package index
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
 	"strings"
 	"time"
@@ -122,13 +121,13 @@ func appendPayload(dst []byte, payload string) []byte {
 }
 
 func appendDate(dst []byte, t time.Time) []byte {
-	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(dst, uint64(t.Unix())^1<<63), uint32(t.Nanosecond()))
+	return be.AppendUint32(be.AppendUint64(dst, uint64(t.Unix())^1<<63), uint32(t.Nanosecond()))
 }
 
 // cutDate panics if b is short, as the other readers here do. Only damage makes it
 // so, and a table reports a panic as that.
 func cutDate(b []byte) (_ time.Time, rest []byte) {
-	return time.Unix(int64(binary.BigEndian.Uint64(b)^1<<63), int64(binary.BigEndian.Uint32(b[8:]))).UTC(), b[dateSize:]
+	return time.Unix(int64(be.Uint64(b)^1<<63), int64(be.Uint32(b[8:]))).UTC(), b[dateSize:]
 }
 
 func (c *capture) flags() byte {

@@ -37,10 +37,7 @@ type Config struct {
 func (c Config) maxSize() int { return cmp.Or(c.MaxSize, robotsvm.DefaultMaxSize) }
 
 func (c Config) check() error {
-	if c.MaxSize < 0 || c.MaxSize > robotsvm.MaxSize {
-		return fmt.Errorf("MaxSize is %d, not from 0 to %d", c.MaxSize, robotsvm.MaxSize)
-	}
-	return syntax.CheckFile(nil, c.Dialect, 0)
+	return cmp.Or(outcome.CheckMaxSize(c.MaxSize), syntax.CheckFile(nil, c.Dialect, 0))
 }
 
 // An Index is open for look-ups, by any number of goroutines.

@@ -10,11 +10,12 @@ import (
 	"io"
 	"math"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/klauspost/compress/s2"
 	"go.etcd.io/bbolt"
+
+	"github.com/robotsvm/robotsvm/internal/mapped"
 )
 
 // An index file is a bbolt database with one bucket, followed by a trailer: the
@@ -131,7 +132,7 @@ func newTable(f *os.File, limit int64) (*table, error) {
 	})
 	if err == nil {
 		// bbolt falls back on the transaction before the last, which lacks this entry.
-		_, err = t.get([]byte(lastKey), func(value []byte) ([]byte, error) { return nil, nil })
+		err = t.view(func(c *cursor) error { c.find([]byte(lastKey)); return nil })
 	}
 	if err != nil {
 		if f.Close(); t.db != nil {
@@ -149,19 +150,12 @@ func (t *table) close() error {
 	return t.db.Close()
 }
 
-// guarded names the file in f's error. It takes a panic, or a fault in mapped
-// memory, for damage.
-func (t *table) guarded(f func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if v := recover(); v != nil {
-			err = fmt.Errorf("%w: %v", ErrDamaged, v)
-		}
-		if err != nil {
-			err = fmt.Errorf("%s: %w", t.name, err)
-		}
-	}()
-	return f()
+// guarded names the file in f's error, and takes a panic for damage.
+func (t *table) guarded(f func() error) error {
+	if err := mapped.Guard(ErrDamaged, f); err != nil {
+		return fmt.Errorf("%s: %w", t.name, err)
+	}
+	return nil
 }
 
 // A cursor stands on an entry that has been checked. It panics on damage.
@@ -190,6 +184,13 @@ func entryChecksum(key, rest []byte) uint32 {
 }
 
 const missing = "an entry is missing"
+
+// find moves c to the entry with a key that must be there.
+func (c *cursor) find(key []byte) {
+	if c.land(c.Seek(key)); !bytes.Equal(c.key, key) {
+		panic(missing)
+	}
+}
 
 // seek moves c to the last entry before key.
 func (c *cursor) seek(key []byte) {
@@ -220,20 +221,13 @@ func (t *table) scan(prefix []byte, f func(rest []byte)) error {
 	})
 }
 
-// get returns what decode makes of the value of a key that must be there.
-func (t *table) get(key []byte, decode func(value []byte) ([]byte, error)) (decoded []byte, err error) {
+func (t *table) body(file FileID) (body []byte, err error) {
 	err = t.view(func(c *cursor) (err error) {
-		if c.land(c.Seek(key)); !bytes.Equal(c.key, key) {
-			panic(missing)
-		}
-		decoded, err = decode(c.value)
+		c.find(appendBodyKey(nil, file))
+		body, err = s2.Decode(nil, c.value)
 		return err
 	})
-	return decoded, err
-}
-
-func (t *table) body(file FileID) ([]byte, error) {
-	return t.get(appendBodyKey(nil, file), func(value []byte) ([]byte, error) { return s2.Decode(nil, value) })
+	return body, err
 }
 
 // eachEntry checks a whole index, and calls f for each of its entries.

@@ -9,12 +9,13 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/robotsvm/robotsvm/internal/mapped"
 )
 
 // The file is a bbolt database. In its bucket "values", each value follows its
@@ -87,17 +88,9 @@ func prepare(tx *bbolt.Tx) error {
 	return meta.Put(versionKey, []byte(version))
 }
 
-// guarded returns as an error the panic, or the fault in mapped memory, with which
-// bbolt meets a damaged file.
-func guarded(f func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if v := recover(); v != nil {
-			err = fmt.Errorf("the file is damaged, and can be deleted: %v", v)
-		}
-	}()
-	return f()
-}
+var errDamaged = errors.New("the file is damaged, and can be deleted")
+
+func guarded(f func() error) error { return mapped.Guard(errDamaged, f) }
 
 // update is bbolt's Update, whose own way to roll back reads the file again, and
 // keeps its lock for good if that is damaged.

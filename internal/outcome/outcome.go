@@ -82,6 +82,14 @@ func Resolve(base, ref string) (*url.URL, error) {
 	return u, nil
 }
 
+// CheckMaxSize returns an error unless n can be the size limit in a MaxSize field.
+func CheckMaxSize(n int) error {
+	if n < 0 || n > program.MaxSize {
+		return fmt.Errorf("MaxSize is %d, not from 0 to %d", n, program.MaxSize)
+	}
+	return nil
+}
+
 // Within returns what counts of a file's body under a size limit: all of it or, if
 // it is longer or was cut already, the whole lines within the limit.
 func Within(body []byte, wasCut bool, limit int, d syntax.Dialect) (_ []byte, cut bool) {

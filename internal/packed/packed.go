@@ -8,12 +8,14 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/robotsvm/robotsvm/internal/outcome"
 )
 
 // Coding returns "gzip" or "zstd" for data that starts as they do, and otherwise "".
 func Coding(start []byte) string {
 	switch {
-	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
+	case bytes.HasPrefix(start, []byte(outcome.GzipMagic)):
 		return "gzip"
 	case bytes.HasPrefix(start, []byte("\x28\xb5\x2f\xfd")),
 		len(start) >= 4 && start[0]&0xf0 == 0x50 && string(start[1:4]) == "\x2a\x4d\x18": // a skippable frame

@@ -14,6 +14,9 @@ import (
 const (
 	draftSuffix = ".tmp"
 	randomLen   = 10
+
+	// TempPattern names temporary files, for os.CreateTemp.
+	TempPattern = ".robotsvm.*" + draftSuffix
 )
 
 // Write has fill write a hidden draft beside path, which takes its place if all
@@ -64,7 +67,7 @@ type Scratch struct{ *os.File }
 
 // NewScratch makes a Scratch in dir, or with "" in os.TempDir.
 func NewScratch(dir string) (Scratch, error) {
-	f, err := os.CreateTemp(dir, ".robotsvm.*"+draftSuffix)
+	f, err := os.CreateTemp(dir, TempPattern)
 	if err == nil {
 		os.Remove(f.Name())
 	}

@@ -1,9 +1,7 @@
 // Package explain gathers all that the command and the page say about one URL.
 package explain
 
-import (
-	"github.com/robotsvm/robotsvm"
-)
+import "github.com/robotsvm/robotsvm"
 
 // A Result is a verdict on a URL. Its JSON form is what check --json prints.
 type Result struct {

@@ -69,20 +69,18 @@ func (w *worker) findSites(rows []list.Row) (int, error) {
 	}
 	w.cache.sites.findAll(targets)
 	for i := range targets {
-		var err error
-		switch t := &targets[i]; {
-		case rows[i].Err != nil:
-			t.site = nil
-		case t.site != nil:
-			w.tally.addDate(t.site.date)
-		default:
-			if t.site, err = w.cache.site(t.prefix, &w.tally); err == index.ErrInvalidURL {
-				rows[i].Err = err
-			} else if err != nil {
+		t, row := &targets[i], &rows[i]
+		if row.Err == nil && t.site == nil {
+			var err error
+			if t.site, err = w.cache.site(t.prefix, &w.tally); err != nil && err != index.ErrInvalidURL {
 				return i, err
-			} else {
-				w.tally.addDate(t.site.date)
 			}
+			row.Err = err
+		}
+		if row.Err != nil {
+			t.site = nil
+		} else {
+			w.tally.addDate(t.site.date)
 		}
 	}
 	return len(rows), nil

@@ -43,7 +43,7 @@ func samples(text string, f Format) (all []sample) {
 		for at := start; at < len(text) && len(s.rows) < trialRows; {
 			var fields []string
 			r, _ := s.cut(text[at:], true, &fields)
-			if at += len(r.text); !r.blank {
+			if at += len(r.text); r.filled > 0 {
 				s.rows = append(s.rows, sampleRow{fields, at - len(r.text), at})
 			}
 		}

@@ -115,7 +115,7 @@ func (r *Reader) openText(file io.Reader, o Options) error {
 		r.fill = newSitemap(in).fill
 	case isMarkup:
 		return r.wrongFormat("it starts with markup", "--format sitemap for a sitemap")
-	case r.Format == CSV, r.Format == TSV:
+	case r.Format.IsTable():
 		return r.openTable(in, len(start) > 0 && !bytes.HasPrefix(raw, start[:1]), o)
 	case r.Format == JSONLines:
 		r.fill = lineFiller(in, cmp.Or(o.Field, defaultField))

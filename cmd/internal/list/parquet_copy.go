@@ -14,6 +14,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
+
+	"github.com/robotsvm/robotsvm/internal/whole"
 )
 
 // maxBufferedGroup is the size of the largest row group that is gathered in memory.
@@ -46,7 +48,7 @@ func (r *Reader) Select(out io.Writer) (s *Selection, err error) {
 			size += c.MetaData.TotalCompressedSize
 		}
 		if size > maxBufferedGroup {
-			options = append(options, parquet.ColumnPageBuffers(parquet.NewFileBufferPool("", ".robotsvm.*.tmp")))
+			options = append(options, parquet.ColumnPageBuffers(parquet.NewFileBufferPool("", whole.TempPattern)))
 			break
 		}
 	}

@@ -60,7 +60,7 @@ func (t *table) fill(b *Batch) error {
 			if !ok {
 				break
 			}
-			if !r.blank {
+			if r.filled > 0 {
 				url, err := t.url(&r)
 				b.add(r.text, url, b.lines+1, err)
 			}
@@ -93,7 +93,6 @@ type row struct {
 	url            string // the field in the layout's column
 	fields, filled int    // all, and up to the last that is not blank
 	lines          int64
-	blank          bool
 	openQuote      bool
 }
 
@@ -127,7 +126,7 @@ func (l *layout) cut(text string, final bool, all *[]string) (r row, ok bool) {
 		}
 		if at = end; at == len(text) || text[at] != l.delimiter {
 			_, rest := lines.Cut(text[at:])
-			r.text, r.blank = text[:len(text)-len(rest)], r.filled == 0
+			r.text = text[:len(text)-len(rest)]
 			return r, true
 		}
 	}
