@@ -24,7 +24,7 @@ func DecideEach(queries []Query) {
 			if block[i].Rules == nil {
 				block[i].Rules = DisallowAll()
 			}
-			sum += byte(block[i].Rules.layout().Start) + byte(block[i].Rules.unmatched)
+			sum += byte(block[i].Rules.layout().Reach)
 		}
 		var last *Rules
 		for i := range block {

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/robotsvm/robotsvm/compile"
+	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/program"
 	"github.com/robotsvm/robotsvm/normalize"
 	"github.com/robotsvm/robotsvm/vm"
@@ -16,17 +17,16 @@ import (
 // A target is an absolute URL or a path that starts with '/'. Only its path and
 // query are compared: the caller picks the Rules of the right origin.
 type Rules struct {
-	program   compile.Program
-	unmatched Reason // for a valid target that no rule matches
+	program compile.Program
 }
 
 // AllowAll returns the rules of a site whose robots.txt is unavailable, as after
 // status 404 (RFC 9309 section 2.3.1.3).
-func AllowAll() *Rules { return &Rules{unmatched: ReasonUnavailable} }
+func AllowAll() *Rules { return &Rules{program.Without(pattern.NoFile)} }
 
 // DisallowAll returns the rules of a site whose robots.txt is unreachable, as
 // after status 503 (RFC 9309 section 2.3.1.4). They allow only /robots.txt.
-func DisallowAll() *Rules { return &Rules{program.Refusing(), ReasonUnreachable} }
+func DisallowAll() *Rules { return &Rules{program.Without(pattern.Refused)} }
 
 // Allowed reports whether the crawler may fetch target. An invalid target is
 // never allowed. It allocates nothing for a target of up to 2 KiB, unless the
@@ -36,7 +36,7 @@ func (r *Rules) Allowed(target string) bool { return vm.Match(&r.program, target
 // Decide is Allowed with the grounds for the verdict.
 func (r *Rules) Decide(target string) (d Decision) {
 	v := vm.Match(&r.program, target)
-	d.Allowed, d.Reason = v.Allowed(), r.unmatched
+	d.Allowed = v.Allowed()
 	switch line, specificity, text := v.Winner(); {
 	case line != 0:
 		d.Reason, d.Line, d.Specificity, d.Text = ReasonRule, line, specificity, text
@@ -44,6 +44,10 @@ func (r *Rules) Decide(target string) (d Decision) {
 		d.Reason = ReasonInvalidTarget
 	case v.RobotsTxt():
 		d.Reason = ReasonRobotsTxt
+	case r.layout().Head.Best == pattern.NoFile:
+		d.Reason = ReasonUnavailable
+	case r.layout().Head.Best == pattern.Refused:
+		d.Reason = ReasonUnreachable
 	}
 	return d
 }
@@ -67,12 +71,10 @@ func (r *Rules) Path(target string) string {
 
 // Group tells which groups applied: those that name the returned token, as the
 // caller spelt it; "*" for the wildcard groups; or "" for none.
-func (r *Rules) Group() string { return r.layout().Agent }
+func (r *Rules) Group() string { return r.layout().Agent() }
 
 // CrawlDelay returns the first valid Crawl-delay that the file gives for Group.
-func (r *Rules) CrawlDelay() (delay time.Duration, ok bool) {
-	return r.layout().Delay, r.layout().HasDelay
-}
+func (r *Rules) CrawlDelay() (delay time.Duration, ok bool) { return r.layout().Delay() }
 
 // UsageRecords returns the Content-Signal and Content-Usage records that the file
 // gives for Group or above all groups, in order and without Agents. Package usage

@@ -103,20 +103,19 @@ func TestEngineAPIIsSmall(t *testing.T) {
 }
 
 // TestHotHelpersInline fails if a change takes a helper past the compiler's budget.
-// Code.Narrow and Verdict.Winner cost exactly that.
 func TestHotHelpersInline(t *testing.T) {
 	t.Setenv("GOARCH", "amd64")
 	t.Setenv("GOFLAGS", "")
 	for pkg, helpers := range map[string]string{
 		".":    "(*Rules).Allowed",
-		"./vm": "Match newVerdict isOrdinary Verdict.Allowed Verdict.Winner canVector (*machine).enter (*machine).matched (*waiting).slot (*waiting).enter",
-		"./internal/program": "Open Route.Tries (*Head).Settles (*Head).Decides Code.State Code.Loop Code.Rank Code.Narrow Code.Wide " +
-			"Code.Target Code.Gate Code.Sieve Sieve.Entry State.Label AppendLine (*Automaton).firstChild",
-		"./compile":          "(*builder).addKey dropFinalStars",
+		"./vm": "Match newVerdict sight.decides isInsideOctet Verdict.Allowed Verdict.Winner (*machine).enter (*machine).matches (*waiting).slot (*waiting).enter",
+		"./internal/program": "Open (*Head).Settles (*Head).Exclude Code.State Code.Loop Code.Rank Code.ShortRank Code.Branch Code.PastStars " +
+			"Code.Sieve Sieve.Entry (*Automaton).firstChild",
+		"./compile":          "(*builder).extend (*builder).bucket writeColumns",
 		"./internal/pattern": "NewRank NextStar Rank.Allows",
 		"./internal/uri":     "Tail authorityStart",
-		"./internal/octet":   "Unescape",
-		"./internal/word":    "Load Padded Index First (*Set).Index",
+		"./internal/octet":   "Unescape NormalPrefix",
+		"./internal/word":    "Load Load32 Padded Zeros First (*Set).Index",
 	} {
 		_, report := goTool(t, "build", "-gcflags=-m", pkg)
 		for helper := range strings.FieldsSeq(helpers) {
@@ -127,8 +126,7 @@ func TestHotHelpersInline(t *testing.T) {
 	}
 }
 
-// TestWithoutAssembly runs the tables again in a build that has no assembly. The
-// portable route of package trial covers the VM's, but not the parser's.
+// TestWithoutAssembly runs the tables again in a build that has no assembly.
 func TestWithoutAssembly(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds the tests again")

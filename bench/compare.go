@@ -33,6 +33,7 @@ func compare(args []string, out io.Writer) error {
 	flags := flag.NewFlagSet("bench compare [flags] OLD NEW [flags for both runs]", flag.ExitOnError)
 	rounds := flags.Int("rounds", 15, "runs of each revision, at least 6")
 	threshold := flags.Float64("threshold", 10, "the least slowdown that fails, in `percent`")
+	tags := flags.String("tags", "", "build `tags` for both, such as purego")
 	flags.Parse(args)
 	if flags.NArg() < 2 || *rounds < 6 {
 		flags.Usage()
@@ -46,7 +47,7 @@ func compare(args []string, out io.Writer) error {
 
 	var revisions [2]revision
 	for i := range revisions {
-		if err := revisions[i].build(filepath.Join(tmp, fmt.Sprint(i)), flags.Arg(i), flags.Arg(1)); err != nil {
+		if err := revisions[i].build(filepath.Join(tmp, fmt.Sprint(i)), flags.Arg(i), flags.Arg(1), *tags); err != nil {
 			return err
 		}
 	}
@@ -62,7 +63,7 @@ func compare(args []string, out io.Writer) error {
 
 // build checks rev out in dir and builds it with the bench folder of harnessRev,
 // so that both sides do the same work.
-func (r *revision) build(dir, rev, harnessRev string) error {
+func (r *revision) build(dir, rev, harnessRev, tags string) error {
 	root, err := command.Output("git", "rev-parse", "--show-toplevel")
 	if err != nil {
 		return err
@@ -78,7 +79,7 @@ func (r *revision) build(dir, rev, harnessRev string) error {
 		{"git", "clone", "--quiet", "--shared", "--no-checkout", root, dir},
 		{"git", "-C", dir, "checkout", "--quiet", "--detach", commits[0]},
 		{"git", "-C", dir, "restore", "--source", commits[1], "bench"},
-		{"go", "build", "-C", dir, "-trimpath", "-mod=mod", "-o", r.binary, "./bench"},
+		{"go", "build", "-C", dir, "-trimpath", "-mod=mod", "-tags=compare," + tags, "-o", r.binary, "./bench"},
 	} {
 		if _, err := command.Output(step[0], step[1:]...); err != nil {
 			return err
@@ -91,7 +92,7 @@ func (r *revision) build(dir, rev, harnessRev string) error {
 // heap and the code happen to lie varies from one to the next.
 func (r *revision) run(args []string) error {
 	results := r.binary + ".txt"
-	if _, err := command.Output(r.binary, append([]string{"-suites=hosts,extremes", "-engines=" + ours.name, "-rounds=1", "-o", results}, args...)...); err != nil {
+	if _, err := command.Output(r.binary, append([]string{"-suites=hosts,recent,extremes", "-engines=" + ours.name, "-rounds=1", "-o", results}, args...)...); err != nil {
 		return err
 	}
 	data, err := os.ReadFile(results)
@@ -118,7 +119,7 @@ func (r *revision) read(results io.Reader) error {
 	return reader.Err()
 }
 
-// judge prints each change, and returns errSlower if one is both significant
+// judge prints each change, with the old cost as a multiple of the new, and returns errSlower if one is both significant
 // (Mann-Whitney U test) and past the threshold.
 func judge(out io.Writer, before, after *revision, threshold float64) error {
 	var verdict error
@@ -131,7 +132,7 @@ func judge(out io.Writer, before, after *revision, threshold float64) error {
 		if p < alpha && change > threshold {
 			note, verdict = "WORSE", fmt.Errorf("the new revision is %w", errSlower)
 		}
-		fmt.Fprintf(w, "%s\t%+.1f%%\tp=%.3f\t%s\n", name, change, p, note)
+		fmt.Fprintf(w, "%s\t%+.1f%%\t%.2fx\tp=%.3f\t%s\n", name, change, 100/(100+change), p, note)
 	}
 	return errors.Join(w.Flush(), verdict)
 }

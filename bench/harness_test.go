@@ -75,7 +75,7 @@ func TestCorpusFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	if err := measure([]string{"-corpus", dir, "-suites=hosts", "-rounds=1", "-time=1ms"}, &out); err != nil || !strings.Contains(out.String(), "wrong on 1 of 2 paths") {
+	if err := measure([]string{"-corpus", dir, "-suites=hosts,million", "-hosts=300", "-rounds=1", "-time=1ms"}, &out); err != nil || !strings.Contains(out.String(), "wrong on 1 of 2 paths") || !strings.Contains(out.String(), "DecideEach") {
 		t.Errorf("got %v:\n%s", err, &out)
 	}
 }

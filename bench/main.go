@@ -48,6 +48,7 @@ func main() {
 type options struct {
 	corpora []string
 	half    int
+	hosts   int
 	seed    uint64
 }
 
@@ -65,12 +66,13 @@ func measure(args []string, out io.Writer) error {
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the generated workloads")
 	flags.DurationVar(&s.slice, "time", 40*time.Millisecond, "the least time for one sample")
 	rounds := flags.Int("rounds", 10, "samples of each measurement; an interval needs 6")
-	suiteNames := flags.String("suites", "hosts,extremes,scaling,hostile", "what to measure")
+	suiteNames := flags.String("suites", "hosts,recent,extremes,scaling,hostile", "what to measure; there is also million, which takes 2 GB")
+	flags.IntVar(&o.hosts, "hosts", 1_000_000, "the number of hosts in the million suite")
 	engineNames := flags.String("engines", "", "the engines to run beside robotsvm, parted by commas (default all)")
 	results := flags.String("o", "", "write all samples to `file`, for benchstat")
 	svg := flags.String("svg", "", "draw the scaling suite in `file`")
 	flags.Parse(args)
-	if flags.NArg() > 0 || *rounds < 1 || o.half < 0 || o.half > 2 {
+	if flags.NArg() > 0 || *rounds < 1 || o.hosts < 1 || o.half < 0 || o.half > 2 {
 		return errors.New("bad arguments: see -help")
 	}
 	if *svg != "" && !strings.Contains(*suiteNames, "scaling") {

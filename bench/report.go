@@ -52,8 +52,8 @@ func ratio(a, b *cell) string {
 	return fmt.Sprintf("%.*fx [%.*f, %.*f]", digits, s.Center, digits, s.Lo, digits, s.Hi)
 }
 
-// variants are the cells that are shown against "paths" and not against other engines.
-var variants = map[string]bool{"paths": true, "whole-url": true, "decide": true, "two-goroutines": true}
+// variants are the cells that are shown against another way of ours, and not against other engines.
+var variants = map[string]bool{"paths": true, "whole-url": true, "decide": true, "two-goroutines": true, "batch": true}
 
 func (s *suite) printTables(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
@@ -80,6 +80,8 @@ func (s *suite) printTables(out io.Writer) error {
 		switch paths := s.find(c.workload, "paths", ours); c.measure {
 		case "whole-url", "decide":
 			fmt.Fprintf(w, "%s\t%s, time against Allowed on paths\t%s\n", c.workload, c.measure, ratio(c, paths))
+		case "batch":
+			fmt.Fprintf(w, "%s\tDecideEach, throughput against Allowed\t%s\n", c.workload, ratio(s.find(c.workload, "match", ours), c))
 		case "two-goroutines":
 			fmt.Fprintf(w, "%s\ttwo goroutines, throughput against one\t%s\n", c.workload, ratio(paths, c))
 		}

@@ -12,6 +12,8 @@ import (
 // suites maps each name that -suites takes to the function that adds its cells.
 var suites = map[string]func(*suite, *options) error{
 	"hosts":    addHosts,
+	"recent":   addRecent,
+	"million":  addMillion,
 	"extremes": addExtremes,
 	"scaling":  addScaling,
 	"hostile":  addHostile,
@@ -23,18 +25,30 @@ func addHosts(s *suite, o *options) error {
 		return addHostSet(s, "generated", workload.Typical(o.seed, 600))
 	}
 	for _, dir := range o.corpora {
-		hosts, err := corpus.Load(dir)
+		hosts, err := o.load(dir)
 		if err != nil {
 			return err
-		}
-		if o.half != 0 {
-			hosts = everyOther(hosts, o.half-1)
 		}
 		if err := addHostSet(s, filepath.Base(dir), hosts); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// load returns the chosen half of a corpus, or all.
+func (o *options) load(dir string) ([]corpus.Host, error) {
+	hosts, err := corpus.Load(dir)
+	if o.half != 0 {
+		hosts = everyOther(hosts, o.half-1)
+	}
+	return hosts, err
+}
+
+// addRecent measures files that are mostly for other crawlers.
+func addRecent(s *suite, o *options) error {
+	_, err := addWhole(s, "recent", workload.Recent(o.seed, 600), compileOracle)
+	return err
 }
 
 func everyOther(hosts []corpus.Host, first int) (half []corpus.Host) {

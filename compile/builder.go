@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/program"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/internal/word"
@@ -14,19 +15,25 @@ var le = binary.LittleEndian
 
 // A builder is the scratch memory for one program.
 type builder struct {
-	decoder   syntax.Decoder
+	reader    syntax.Reader
 	selection syntax.Selection
+	layout    program.Layout // but for its Code and Runs
 
-	code               []byte
-	keys               []key // keys[0] is unused
-	tasks              []task
-	branches           []program.Branch
-	shadows            []program.Shadow
-	gates              gates
-	runBytes, runCount int
-	escapes            bool
+	code    []byte
+	keys    []key // of the plain prefixes, which the Head knows of
+	special []key // of the other rules
+	looping []key // of the loops that shareLoops made
+	longest int   // no pattern is longer
+	runs    program.RunBounds
 
-	byByte [256]keyID // all zero between states
+	tasks     []task
+	lastState int
+	budget    int // past this size the code gets only the forks and loops that it must have, which bounds it
+
+	// For one state.
+	sorted          []key
+	actions, others []int
+	counts          [256]int // all zero between forks
 }
 
 var builders = sync.Pool{New: func() any { return new(builder) }}
@@ -37,53 +44,60 @@ const (
 	maxPooledCode = 8 << 20
 )
 
-// build fills in l from the selection, which was made from text, and gives b back
-// to the pool. l refers to neither.
-func (b *builder) build(l *program.Layout, text string, d syntax.Dialect) {
+// newBuilder returns a builder for a crawler and a file of the given size.
+func newBuilder(size int, d syntax.Dialect, token string, fallbacks []string) *builder {
+	b := builders.Get().(*builder)
+	b.selection.Reset(d, token, fallbacks)
+	b.layout.Dialect, b.layout.First = d, program.GlanceAsWritten
+	if d == syntax.Google {
+		b.layout.First = program.Glance
+	}
+	b.dropRules()
+	if want := size + size/2 + listRoom; cap(b.code) < want {
+		b.code = make([]byte, 0, want)
+	}
+	return b
+}
+
+func (b *builder) dropRules() {
+	b.code, b.keys, b.special, b.looping = b.code[:0], b.keys[:0], b.special[:0], b.looping[:0]
+	b.layout.Head, b.longest, b.runs = program.NewHead(pattern.NoRule), usualLine, program.RunBounds{}
+}
+
+// takeRules empties the rules of the selection, which is of text, into the code.
+func (b *builder) takeRules(text string) {
 	s := &b.selection
-	l.Dialect, l.Agent, l.Delay, l.HasDelay = d, s.Agent, s.Delay, s.HasDelay
-	b.code, b.shadows = b.code[:0], b.shadows[:0]
-	if len(s.Rules) > 0 {
-		b.writeStates(l, text, s.Rules)
+	if s.Restarted {
+		b.dropRules()
 	}
-	b.finishCode(l)
-	if len(s.Rules) > 0 {
-		if b.runCount > 0 {
-			l.SetRuns(b.runCount, b.runBytes, len(b.keys))
-		}
-		b.setHead(l)
+	for i := range s.Rules {
+		b.addRule(text, &s.Rules[i])
 	}
-	if len(text) <= maxPooledText && cap(b.code) <= maxPooledCode {
+	s.Rules, s.Restarted = s.Rules[:0], false
+}
+
+// finish fills in l, and gives b back to the pool. l refers to neither b nor the text, which was of the given size.
+func (b *builder) finish(l *program.Layout, size int) {
+	if len(b.code) > 0 {
+		b.writeStates(&b.layout.Head)
+	}
+	l.Head, l.Dialect, l.First = b.layout.Head, b.layout.Dialect, b.layout.First
+	b.code = l.SetCode(b.code, &b.selection)
+	l.SetReach(b.runs, b.longest, len(b.keys))
+	if size <= maxPooledText && cap(b.code) <= maxPooledCode {
 		builders.Put(b)
 	}
 }
 
-func (b *builder) writeStates(l *program.Layout, text string, rules []syntax.Rule) {
-	span := int(rules[len(rules)-1].End - rules[0].Start)
-	b.code = slices.Grow(b.code, 2*span)
-	b.keys = append(slices.Grow(b.keys[:0], len(rules)+1), key{})
-	b.runBytes, b.runCount, b.escapes = 0, 0, false
-
-	b.addRules(text, rules, l.Dialect)
-	b.code = le.AppendUint64(b.code, 0) // a word can be loaded at any label
-	b.gates = gates{left: min(spareGates+span/bytesPerGate, maxGates)}
-	l.Start = uint32(b.buildTree())
-	b.code = le.AppendUint64(b.code, 0) // and at any state
-	l.Escapes = b.escapes
-}
-
-// finishCode adds what no ordinary match reads.
-func (b *builder) finishCode(l *program.Layout) {
-	l.UsageAt = uint32(len(b.code))
-	for i := range b.selection.Usage {
-		b.code = program.AppendUsage(b.code, &b.selection.Usage[i])
+// extend adds n bytes to the code, and returns them as they happen to be.
+func (b *builder) extend(n int) []byte {
+	at := len(b.code)
+	if cap(b.code)-at < n {
+		b.code = slices.Grow(b.code, at+n) // append would grow by a quarter, and copy far more
 	}
-	l.ShadowsAt = uint32(len(b.code))
-	for _, s := range b.shadows {
-		b.code = program.AppendShadow(b.code, s)
-	}
-	l.Code = program.Code(b.code)
+	b.code = b.code[:at+n]
+	return b.code[at:]
 }
 
 // view returns the code so far, for use until it is next changed.
-func (b *builder) view() string { return word.String(b.code) }
+func (b *builder) view() program.Code { return program.Code(word.String(b.code)) }

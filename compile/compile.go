@@ -6,6 +6,7 @@
 package compile
 
 import (
+	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/program"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/normalize"
@@ -27,13 +28,17 @@ func Compile(body []byte, d normalize.Dialect, token string, fallbacks ...string
 		err = syntax.CheckTokens(token, fallbacks)
 	}
 	if err != nil {
-		return program.Refusing(), err
+		return program.Without(pattern.Refused), err
 	}
-	b := builders.Get().(*builder)
-	b.selection.Reset(d, token, fallbacks)
-	text := b.decoder.Decode(body, d)
-	b.selection.Read(text)
-	b.build(program.Open(&p), text, d)
+	b := newBuilder(len(body), d, token, fallbacks)
+	for b.reader.Reset(body, &b.selection); b.reader.Next(&b.selection); {
+		if b.selection.InGroup() {
+			if b.takeRules(b.reader.Text()); canStoreUsual && d != syntax.Google {
+				b.addUsual()
+			}
+		}
+	}
+	b.finish(program.Open(&p), len(body))
 	return p, nil
 }
 
@@ -52,14 +57,14 @@ func Parse(body []byte, d normalize.Dialect) (File, error) {
 // For is the second half of Compile. The Program does not keep f alive.
 func For(f File, token string, fallbacks ...string) (p Program, err error) {
 	if err := syntax.CheckTokens(token, fallbacks); err != nil {
-		return program.Refusing(), err
+		return program.Without(pattern.Refused), err
 	}
 	d, text, records := syntax.Open(f)
-	b := builders.Get().(*builder)
-	b.selection.Reset(d, token, fallbacks)
+	b := newBuilder(len(text), d, token, fallbacks)
 	for i := range records {
 		b.selection.Add(&records[i])
 	}
-	b.build(program.Open(&p), text, d)
+	b.takeRules(text)
+	b.finish(program.Open(&p), len(text))
 	return p, nil
 }

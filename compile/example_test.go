@@ -22,14 +22,9 @@ Allow: /p$
 	}
 	fmt.Print(program)
 	// Output:
-	// 0	"/" star -> 1 "p" -> 2
-	// 1	"" "." -> 3 "?" -> 4
-	// 2	"" end accept(allow 2, line 6) "r" -> 5
-	// 3	"pdf" end accept(disallow 5, line 4)
-	// 4	"" star -> 6
-	// 5	"ivate" accept(disallow 8, line 2) "/" -> 7
-	// 6	"sort=" accept(disallow 7, line 5)
-	// 7	"public" accept(allow 15, line 3)
+	// 0	"/" star -> 1 "" -> 2
+	// 1	".pdf" end accept(disallow 5, line 4) | "?" star "sort=" accept(disallow 7, line 5)
+	// 2	"private" accept(disallow 8, line 2) | "private/public" accept(allow 15, line 3) | "p" end accept(allow 2, line 6)
 }
 
 func ExampleFor() {
@@ -45,6 +40,8 @@ func ExampleFor() {
 		fmt.Print(program)
 	}
 	// Output:
-	// 0	"/a" accept(disallow 2, line 2)
-	// 0	"/" accept(allow 1, line 4)
+	// 0	"/" "" -> 1
+	// 1	"a" accept(disallow 2, line 2)
+	// 0	"/" "" -> 1
+	// 1	"" accept(allow 1, line 4)
 }

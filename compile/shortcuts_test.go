@@ -12,12 +12,17 @@ import (
 	"github.com/robotsvm/robotsvm/normalize"
 )
 
-func layoutOf(t *testing.T, patterns ...string) *program.Layout {
+func compiled(t *testing.T, patterns ...string) Program {
 	t.Helper()
 	p, err := Compile([]byte("User-agent: *\nAllow: "+strings.Join(patterns, "\nAllow: ")), normalize.Standard, "a")
 	if err != nil {
 		t.Fatal(err)
 	}
+	return p
+}
+
+func layoutOf(t *testing.T, patterns ...string) *program.Layout {
+	p := compiled(t, patterns...)
 	return program.Open(&p)
 }
 
@@ -30,11 +35,11 @@ func numbered(format string, n int) (patterns []string) {
 
 func TestHeadSettlesOtherSecondBytes(t *testing.T) {
 	for patterns, want := range map[string]string{
-		"/":               "#%*",
-		"/abc /abd":       "#%*a",
-		"/ /ab /cd /*e":   "#%*ac",
-		"*a /b":           "#%*b",
-		"/%41 /$ /%2F /1": "#%*1A",
+		"/":               "#%*r",
+		"/abc /abd":       "#%*ar",
+		"/ /ab /cd /*e":   "#%*acr",
+		"*a /b":           "#%*br",
+		"/%41 /$ /%2F /1": "#%*/1Ar",
 	} {
 		h, unsettled := layoutOf(t, strings.Fields(patterns)...).Head, ""
 		for c := range rune(128) {
@@ -48,66 +53,74 @@ func TestHeadSettlesOtherSecondBytes(t *testing.T) {
 	}
 }
 
-func TestOnlyEscapesThatStayAreNoted(t *testing.T) {
-	for pattern, want := range map[string]bool{"/a*b": false, "/%61%C3": false, "/%2F": true, "/%25": true, "/100%": true} {
-		if got := layoutOf(t, pattern).Escapes; got != want {
-			t.Errorf("%s: got %v", pattern, got)
+// TestShapes checks which files get a fork, and which of their loops are shared.
+func TestShapes(t *testing.T) {
+	long := "/" + strings.Repeat("a", program.MaxListed)
+	for _, c := range []struct {
+		patterns []string
+		fork     bool
+		shared   int
+	}{
+		{numbered("/%c%d", program.MaxList), false, 0},
+		{numbered("/%c%d", program.MaxList+1), true, 0},
+		{numbered("/%c%d/*a", 100), false, 0},
+		{numbered("/*%c%d", 1), false, 1},
+		{numbered("/a*%c%d", minShared-1), false, 0},
+		{append(numbered("/a*%c%d", minShared), numbered("/b*%c%d", 50)...), false, 2},
+		{numbered("/*a*%c%d", minShared), false, 2},
+		{numbered(long+"%c%d", firstList.crowd-1), false, 0},
+		{numbered(long+"%c%d", firstList.crowd), true, 0},
+		{numbered(long+"*%c%d", firstList.crowd), true, 1},
+	} {
+		p := compiled(t, c.patterns...)
+		l := program.Open(&p)
+		fork := l.Head.Start != 0 && l.Code.State(int(l.Head.Start)).IsFork()
+		if shared := strings.Count(p.String(), "star ->"); fork != c.fork || shared != c.shared {
+			t.Errorf("%d like %s: fork %v, %d shared loops", len(c.patterns), c.patterns[0], fork, shared)
 		}
 	}
 }
 
-func passes(l *program.Layout, loop program.Loop, text string) bool {
-	alive := loop.Buckets()
-	for k, table := range l.Code.Gate(loop) {
-		alive &= table.Low[text[k]&15] & table.High[text[k]>>4]
+// TestCodeStaysInProportion makes a crowd at each of many stars.
+func TestCodeStaysInProportion(t *testing.T) {
+	patterns := numbered(strings.Repeat("*a", 5000)+"%c%d", minShared)
+	if size, text := len(layoutOf(t, patterns...).Code), len(strings.Join(patterns, "")); size > 4*text {
+		t.Errorf("%d bytes of code for %d of patterns", size, text)
 	}
-	return alive != 0
 }
 
-// TestGatesReject gives each of many loops a run of its own.
+func passes(loop *program.Loop, text string) bool {
+	var out byte
+	for k := range program.GateDepth {
+		out |= loop.Gate.Low[text[k]&15][k] | loop.Gate.High[text[k]>>4][k]
+	}
+	return out != 0xFF
+}
+
 func TestGatesReject(t *testing.T) {
-	patterns := numbered("/%c%d/*%[1]c%[2]dzz", 200)
-	l := layoutOf(t, patterns...)
-	loops := 0
-	for pcs := []int{int(l.Start)}; len(pcs) > 0; pcs = pcs[1:] {
-		for _, br := range l.Code.AppendBranches(nil, pcs[0]) {
-			pcs = append(pcs, br.PC)
+	l := layoutOf(t, numbered("/*%c%dz%[1]c", buckets)...)
+	for i, run := range numbered("%c%dz%[1]c", 200) {
+		if passes(l.Code.Loop(int(l.Head.Loop)), run) != (i < buckets) {
+			t.Errorf("the gate is wrong on %q", run)
 		}
-		if l.Code.State(pcs[0])&program.HasLoop == 0 {
-			continue
-		}
-		loops++
-		loop := l.Code.Loop(pcs[0])
-		own := l.Code.Label(l.Code.State(loop.Body()))
-		for _, p := range patterns {
-			if run := p[len(p)-4:]; passes(l, loop, run) != (run == own) {
-				t.Fatalf("the gate for %q is wrong on %q", own, run)
-			}
-		}
-	}
-	if loops != len(patterns) {
-		t.Errorf("found %d loops", loops)
 	}
 }
 
 func TestLargeLoopsHaveSieves(t *testing.T) {
-	if layoutOf(t, numbered("/*%c%04d-run", 8)...).Head.Loops[1]&program.HasSieve != 0 {
-		t.Error("a loop whose runs have a bucket each has a sieve")
-	}
-	for _, runs := range []int{16, 100, 5000} {
+	for _, runs := range []int{minSieveRuns - 1, minSieveRuns, 100, 5000} {
 		l := layoutOf(t, numbered("/*%c%04d-run", runs)...)
-		loop := l.Head.Loops[1]
-		if loop&program.HasSieve == 0 {
-			t.Fatalf("a loop of %d runs has no sieve", runs)
+		loop := l.Code.Loop(int(l.Head.Loop))
+		if (loop.SieveLog != 0) != (runs >= minSieveRuns) {
+			t.Fatalf("a loop of %d runs has a sieve of 1<<%d", runs, loop.SieveLog)
 		}
 		passed := 0
 		for _, text := range numbered("%c%04d-not", 1000) {
-			if l.Code.Sieve(loop).Entry(word.Load(text, 0)) != 0 {
+			if loop.SieveLog != 0 && l.Code.Sieve(int(l.Head.Loop), loop).Entry(word.Load(text, 0)) != 0 {
 				passed++
 			}
 		}
-		if passed > 200 || passes(l, loop, "////") {
-			t.Errorf("%d runs: %d of 1,000 others pass the sieve, and the gate is open: %v", runs, passed, passes(l, loop, "////"))
+		if passed > 200 || passes(loop, "////") {
+			t.Errorf("%d runs: %d of 1,000 others pass the sieve, and the gate is open: %v", runs, passed, passes(loop, "////"))
 		}
 	}
 }

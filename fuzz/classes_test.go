@@ -22,7 +22,9 @@ func FuzzRoster(f *testing.F) {
 	told := func(text string, d syntax.Dialect, token string, byLine bool) (all string) {
 		var s syntax.Selection
 		s.Reset(d, token, nil)
-		s.Read(text)
+		for r := range syntax.Records(text, d) {
+			s.Add(&r)
+		}
 		for _, r := range s.Rules {
 			all += fmt.Sprintln(text[r.Start:r.End], map[bool]uint32{true: r.Line}[byLine])
 		}

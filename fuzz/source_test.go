@@ -73,7 +73,7 @@ var alphabets = [][]string{
 	{"a", "a", "a", "a", "b"}, // periodic: uses up the search's fuel
 	{"a", "/", "%2F", "%2f", "%61", "%", "2F", "\xAF", "%AF", "é", "%C3", "%A9", "%2A", "$", "%24", "%23", "%25", "?"},
 	{"%", "C", "3", "9", "%C3", "%A9", "%c3", "é", "a"},             // escapes that Google's stars can cut
-	strings.Split("abcdefghijklmnopqrstuvwxyz-./?=&!~\x01\xff", ""), // wide states
+	strings.Split("abcdefghijklmnopqrstuvwxyz-./?=&!~\x01\xff", ""), // wide forks
 	{"/", "a", "/index.html", "robots.txt", "%72", "obots.txt"},
 }
 
@@ -84,14 +84,14 @@ type ruleSet struct {
 	patterns []string
 }
 
-// ruleSet draws a size as well as contents. The larger ones reach the sieve, the
-// pooled list of loops, the end of the gates, and the automaton.
+// ruleSet draws a size as well as contents. The larger ones reach forks, sieves, the
+// larger room for live loops, and the automaton.
 func (s *source) ruleSet(maxRules int) *ruleSet {
 	rs := &ruleSet{source: s, alphabet: pick(s, alphabets...)}
 	rules := min(maxRules, pick(s, 2, 3, 4, 6, 8, 12, 24, 40, 80, 400))
 	runLen, stars := pick(s, 1, 2, 2, 3, 5, 10, 20), pick(s, 0, 1, 1, 2, 3, 12)
 	if rules <= 12 && s.oneIn(8) {
-		runLen = 400 // labels of more than one state
+		runLen = 400 // labels that no list or fork holds whole
 	}
 	start := pick(s, "/", "/", "/*", "")
 	for range rules {

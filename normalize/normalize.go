@@ -13,7 +13,6 @@ import (
 	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/internal/uri"
-	"github.com/robotsvm/robotsvm/internal/word"
 )
 
 // A Dialect is the same type as robotsvm.Dialect.
@@ -26,8 +25,6 @@ const (
 	Google   = syntax.Google
 )
 
-var notNormal = word.NewSet("%#*")
-
 // Tail returns what follows the origin of target, as it is written, and reports
 // whether that is the normal form already, as it is for most URLs. A target is an
 // absolute URL or a path that starts with '/'; the tail of any other is "".
@@ -37,7 +34,7 @@ func Tail(target string, d Dialect) (tail string, normal bool) {
 		return tail, tail[0] == '/'
 	}
 	tail = uri.Tail(target)
-	return tail, tail != "" && tail[0] == '/' && notNormal.Index(tail) == len(tail)
+	return tail, tail != "" && tail[0] == '/' && octet.NormalPrefix(tail) == len(tail)
 }
 
 // AppendPath appends the normal form of target's path and query to dst. That
@@ -54,18 +51,7 @@ func AppendPath(dst []byte, target string, d Dialect) []byte {
 	if d == Google {
 		return append(dst, tail...)
 	}
-	for {
-		i := notNormal.Index(tail)
-		dst, tail = append(dst, tail[:i]...), tail[i:]
-		switch {
-		case tail == "" || tail[0] == '#':
-			return dst
-		case tail[0] == '*':
-			dst, tail = append(dst, octet.Lead, '*'|octet.TrailBit), tail[1:]
-		default:
-			dst, tail = octet.AppendDecoded(dst, tail)
-		}
-	}
+	return octet.AppendPath(dst, tail)
 }
 
 // AppendPattern appends the normal form of an Allow or Disallow value to dst,

@@ -37,7 +37,7 @@ func (w *waiting) match(m *machine, a *program.Automaton) {
 	w.due, w.bySlot, w.armed = zeroed(w.due, len(path)+1), zeroed(w.bySlot, slots), zeroed(w.armed, slots/64+1)
 	w.next = slices.Grow(w.next[:0], len(a.Waits))[:len(a.Waits)]
 	for _, t := range m.live {
-		w.enter(a, a.FirstWait(t.loop), t.from)
+		w.enter(a, a.FirstWait(int(t.loop)), t.from)
 	}
 
 	var node uint32
@@ -125,18 +125,12 @@ func (w *waiting) fire(m *machine, a *program.Automaton, i int, slot uint32) {
 	w.bySlot[slot] = 0
 }
 
-// accept takes the rules of the state at pc, for a wait that fired at position i.
+// accept takes the action at pc, for a wait that fired at position i.
 func (w *waiting) accept(m *machine, id uint32, pc, i int) {
-	s := m.code.State(pc)
-	if s&program.Accept != 0 {
-		m.matched(m.code.Rank(pc, s, program.Accept))
-	}
-	switch end := len(m.path); {
-	case s&program.AcceptAtEnd == 0:
-	case i == end:
-		m.matched(m.code.Rank(pc, s, program.AcceptAtEnd))
-	default: // the run may also end the path
-		w.next[id], w.due[end] = w.due[end], id
+	if end := len(m.path); m.code[pc] == program.AcceptAtEnd && i < end {
+		w.next[id], w.due[end] = w.due[end], id // the run may also end the path
+	} else {
+		m.act(pc, i)
 	}
 }
 

@@ -1,12 +1,12 @@
 package vm
 
 import (
-	"bytes"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/robotsvm/robotsvm/internal/guarded"
 	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/program"
 	"github.com/robotsvm/robotsvm/normalize"
@@ -42,15 +42,12 @@ func FuzzStrategies(f *testing.F) {
 		target := "/" + strings.NewReplacer("*", "", "$", "", "\n", alphabet[5]).Replace(halves[1].String())
 		path := string(normalize.AppendPath(nil, target, dialect))
 
-		var want []pattern.Rank
-		byAutomaton(p, path, job{all: &want})
-		for _, portable := range []bool{false, true} {
-			var got []pattern.Rank
-			m := new(scratch).start(p, path, job{all: &got})
-			m.fuel, m.portable = 1<<30, portable
-			if stop := m.search(); stop != finished || !slices.Equal(asSet(got), asSet(want)) {
-				t.Fatalf("path %q, program\n%vsearch (portable %v, stop %d) found %x\nautomaton found %x", path, prog, portable, stop, got, want)
-			}
+		var got, want []pattern.Rank
+		m, s := started(p, path, p.Runs.Count(), &got)
+		m.fuel = 1 << 30
+		byAutomaton(p, path, s, &want)
+		if finished := m.search(&p.Head, s.starts); !finished || !slices.Equal(asSet(got), asSet(want)) {
+			t.Fatalf("path %q, program\n%vsearch (finished %v) found %x\nautomaton found %x", path, prog, finished, got, want)
 		}
 	})
 }
@@ -59,31 +56,38 @@ func asSet(ranks []pattern.Rank) []pattern.Rank {
 	return slices.Compact(slices.Sorted(slices.Values(ranks)))
 }
 
-// FuzzGate holds passGateVector to its portable twin. The input is the buckets, the text,
-// and what is to be added to a Gate that passes the text's start.
-func FuzzGate(f *testing.F) {
-	f.Add([]byte("\xff/a/path%20of/more/than/sixty-four/bytes#so/that/both/halves/a/pass/\xAF\x80"))
-	f.Add([]byte("\x01/a#"))
-	addRandomSeeds(f, 100)
-	if !canVector(strings.Repeat("a", 2*windowSize)) {
-		f.Skip("there is no vector routine for this processor")
-	}
+// FuzzGlance holds glance to its portable twin. The input spells rules, each of which may start
+// as the one before does; the texts are the rules' own and random ones. Code and text end where
+// readable memory does, or the text is followed by zeros.
+func FuzzGlance(f *testing.F) {
+	addRandomSeeds(f, 600)
+	pieces := []string{"a", "b", "/", "abcdefghijklm", "*", "$", "%2F", "\xAF"}
+	codePages, textPage := guarded.New(f, 1<<20), guarded.New(f, 256)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if len(data) < 2 {
-			return
+		patterns, last := []string{}, ""
+		for c := range slices.Chunk(data[:min(len(data), 600)], 2) {
+			last = last[:len(last)*int(c[0]%4)/3] + pieces[c[0]/4%8] + pieces[c[len(c)-1]%8][:c[0]/32%2] + pieces[c[len(c)-1]/8%4]
+			patterns = append(patterns, last[:min(len(last), 90)])
 		}
-		buckets, text := data[0], data[1:min(len(data), 80)]
-		var gate program.Gate
-		for i, c := range data[1:] {
-			table, bucket := &gate[i%len(gate)], byte(1)<<(i/len(gate)%8)
-			table.Low[c&15] |= bucket
-			table.High[c>>4] |= bucket
+		far := strings.Repeat("Allow: /"+strings.Repeat("z", 1<<16)+"\n", len(data)%16/15)
+		prog := mustCompile(t, far+"Allow: /"+strings.Join(patterns, "\nDisallow: /"), normalize.Standard)
+		p := program.Open(&prog)
+		code := program.Code(codePages.AtEnd(string(p.Code), 0))
+		places := [][2]int{{int(p.Head.Start), int(p.Head.Loop)}, {int(p.Head.Start), 0}}
+		if p.Head.Loop != 0 {
+			places = append(places, [2]int{code.Loop(int(p.Head.Loop)).Start(), 0}, [2]int{0, int(p.Head.Loop)})
 		}
-		padded := string(slices.Concat(text, bytes.Repeat([]byte{0}, 80)))[:len(text)]
-		starts, escapes := passGateVector(&gate, buckets, padded)
-		wantStarts, wantEscapes := passGate(&gate, buckets, padded)
-		if inText := ^uint64(0) >> max(0, windowSize-len(text)); starts&inText != wantStarts || escapes&inText != wantEscapes {
-			t.Fatalf("%q: got %x and %x, want %x and %x", text, starts&inText, escapes&inText, wantStarts, wantEscapes)
+		for i, text := range append(patterns, string(data[:min(len(data), 80)])) {
+			if i%3 > 0 {
+				text = strings.NewReplacer("*", "", "$", "", "%2F", "#\xAF").Replace(text)
+			}
+			text = textPage.AtEnd("/"+text, []int{100, 100, 100, i % 70}[i%4])[1:]
+			for _, at := range places {
+				got, want := glance(code, at[0], at[1], text, i%2 == 0), glancePortable(code, at[0], at[1], text, i%2 == 0)
+				if got != want {
+					t.Fatalf("%q at %v in\n%.2000v\ngot %x, want %x", text, at, prog, got, want)
+				}
+			}
 		}
 	})
 }

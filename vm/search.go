@@ -1,119 +1,148 @@
 package vm
 
-// The search is the fast way to follow loops: a Gate finds the few positions where
-// a run may start, and a thread walks from each. Hostile input can make that
-// quadratic, so it has fuel in proportion to the path.
+// The search is the fast way to follow loops. It goes over the path a window at a time,
+// and finds in each the few positions where a run of a live loop starts. Hostile input
+// can make that quadratic, so it has fuel in proportion to the path.
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/robotsvm/robotsvm/internal/octet"
+	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/program"
 	"github.com/robotsvm/robotsvm/internal/word"
 )
 
-// A unit of fuel pays for one byte of a walk, a few nanoseconds at worst.
+// A unit of fuel pays for a fork or an action, a few nanoseconds.
 const (
-	fuelPerMatch = 1024
+	fuelPerMatch = 2048
 	fuelPerByte  = 8
-	fuelPerWalk  = 2
-	fuelPerGate  = 4
+	fuelPerWalk  = 4
+	fuelPerLoop  = 8 // in each window
+	bytesPerFuel = 8 // of a label or a run
 	loopsPerFuel = 8 // looked through for one that is live already
 
 	// noRoom is the fuel of a machine that could not enter a loop. It ends the
 	// search with no test of its own.
-	noRoom = -1 << 30
+	noRoom = math.MinInt / 2
 )
 
-// windowSize is the number of positions that a Gate looks at in one go.
-const windowSize = 64
+// glanceAtRuns is the search without a machine, for when only the Head's loop is live and starts is
+// what its Gate passes in the first window. It gives up if a glance at a run leaves more to do,
+// and takes no loop or path so large that it would need fuel.
+func glanceAtRuns(code program.Code, pc int, path string, starts uint64) (best pattern.Rank, ok bool) {
+	loop := code.Loop(pc)
+	if loop.SieveLog != 0 || len(path) > 1+4*windowSize {
+		return 0, false
+	}
+	for window := 1; ; starts = glance(code, 0, pc, path[window:], false).starts {
+		for ; starts != 0; starts &= starts - 1 {
+			if i := window + bits.TrailingZeros64(starts); !isInsideOctet(path, i) {
+				s := glance(code, loop.Start(), 0, path[i:], false)
+				if best = max(best, s.best); s.others != 0 {
+					return 0, false
+				}
+			}
+		}
+		if window += windowSize; window >= len(path) {
+			return best, true
+		}
+	}
+}
 
-// search follows the live loops, of which there is at least one, over the path.
-func (m *machine) search() stop {
-	path := m.path
-	m.entered = len(m.live)
-	m.fuel += fuelPerMatch
-	for window := m.live[0].from; window < len(path); window += windowSize {
+// search follows the live loops over the path, and reports whether it finished. If
+// the first is the Head's, starts is what its Gate passes in the first window.
+func (m *machine) search(h *program.Head, starts uint64) bool {
+	if m.lackedRoom() {
+		return false
+	}
+	m.entered, m.fuel = len(m.live), max(m.fuel, 0)+fuelPerMatch
+	for window := 1; window < len(m.path); window += windowSize {
 		m.fuel += fuelPerByte * windowSize
-		inPath := ^uint64(0) >> max(0, window+windowSize-len(path))
 		for i := 0; i < len(m.live); i++ {
-			t := m.live[i]
-			var starts, escapes uint64
-			if gate, text := m.code.Gate(t.loop), path[window:]; canVector(text) && !m.portable {
-				starts, escapes = passGateVector(gate, t.loop.Buckets(), text)
-			} else {
-				starts, escapes = passGate(gate, t.loop.Buckets(), text)
+			switch t := &m.live[i]; {
+			case t.from >= window+windowSize:
+				continue
+			case m.code[t.loop] != program.SharedStar:
+				m.findRun(t, window)
+			case window == 1 && t.loop == h.Loop:
+				m.findRuns(int(t.loop), window, starts)
+			default:
+				passed := glance(m.code, 0, int(t.loop), m.path[window:], false).starts
+				m.findRuns(int(t.loop), window, passed&(^uint64(0)<<max(0, t.from-window)))
 			}
-			if m.asWritten && escapes&inPath != 0 {
-				return atEscape
-			}
-			if m.fuel -= fuelPerGate; m.fuel < 0 {
-				return m.outcome()
-			}
-			starts &= inPath & (^uint64(0) << max(0, t.from-window))
-			if starts != 0 && t.loop&program.HasSieve != 0 {
-				m.fuel -= bits.OnesCount64(starts)
-				starts = sift(m.code.Sieve(t.loop), path, window, starts)
-			}
-			for ; starts != 0; starts &= starts - 1 {
-				start := window + bits.TrailingZeros64(starts)
-				if start > 0 && path[start-1] == octet.Lead {
-					continue // a star never ends inside an octet
-				}
-				end := m.walk(t.loop.Body(), start)
-				if m.fuel -= fuelPerWalk + end - start; m.fuel < 0 {
-					return m.outcome()
-				}
+			if m.fuel -= fuelPerLoop; m.fuel < 0 {
+				return false
 			}
 		}
 	}
-	return m.outcome()
+	return true
 }
 
-// outcome returns why a search that met no escape has ended.
-func (m *machine) outcome() stop {
-	switch {
-	case m.fuel >= 0:
-		return finished
-	case m.fuel < noRoom/2:
-		return outOfRoom
+func (m *machine) lackedRoom() bool { return m.fuel < noRoom/2 }
+
+// isInsideOctet reports whether position i is one where a star may not end.
+func isInsideOctet(path string, i int) bool { return path[i-1] == octet.Lead }
+
+// findRun looks in a window for the one run of a Star. Only its first occurrence
+// matters, or before a '$' its last.
+func (m *machine) findRun(t *thread, window int) {
+	start, _ := m.code.PastStars(int(t.loop))
+	if t.action == 0 {
+		n := len(m.code.Literal(start))
+		if t.action = uint32(start + n); m.code[t.action] == program.AcceptAtEnd {
+			t.from = max(t.from, len(m.path)-n)
+		}
 	}
-	return outOfFuel
+	m.fuel -= (start - int(t.loop)) / bytesPerFuel
+
+	// Eight positions at a time are tested at two bytes of the run.
+	path, run := m.path, string(m.code[start:t.action])
+	probe, end := len(run)*3/4, min(window+windowSize, len(path)-len(run)+1)
+	first, second := word.Lows*uint64(run[0]), word.Lows*uint64(run[probe])
+	for at := max(t.from, window); at < end; at += word.Size {
+		for last := min(end, len(path)-probe) - word.Size; at < last; at += word.Size {
+			if word.Zeros((word.Load(path, at)^first)|(word.Load(path, at+probe)^second)) != 0 {
+				break
+			}
+		}
+		some := word.Zeros((word.Padded(path, at) ^ first) | (word.Padded(path, at+probe) ^ second))
+		for ; some != 0; some &= some - 1 {
+			if i := at + word.First(some); i < end && m.matches(i, run) && !isInsideOctet(path, i) {
+				t.from = math.MaxInt
+				m.act(int(t.action), i+len(run))
+				return
+			}
+			if m.fuel--; m.fuel < 0 {
+				return
+			}
+		}
+	}
 }
 
-// passGate looks at the first windowSize positions of text. Bit i of starts
-// says that a run in one of the buckets of g may start at text[i], and bit i of
-// escapes that text[i] is '%' or '#'. It reads zeros past the end of text.
-//
-// Its twin in assembly reads whatever is there. That changes only the bits past
-// the end, and those of runs that would cross it, and neither can lead to a match.
-func passGate(g *program.Gate, buckets byte, text string) (starts, escapes uint64) {
-	var window [windowSize + program.GateDepth - 1]byte
-	copy(window[:], text)
-	for i := range min(len(text), windowSize) {
-		if isEscapeOrEnd(window[i]) {
-			escapes |= 1 << i
-		}
-		alive := buckets
-		for k := 0; k < len(g) && alive != 0; k++ {
-			c := window[i+k]
-			alive &= g[k].Low[c&15] & g[k].High[c>>4]
-		}
-		if alive != 0 {
-			starts |= 1 << i
+// findRuns walks from each of starts, the positions in a window that the Gate of the loop at pc passes.
+func (m *machine) findRuns(pc, window int, starts uint64) {
+	loop := m.code.Loop(pc)
+	if starts != 0 && loop.SieveLog != 0 {
+		m.fuel -= bits.OnesCount64(starts)
+		starts = sift(m.code.Sieve(pc, loop), m.path, window, starts)
+	}
+	for ; starts != 0 && m.fuel >= 0; starts &= starts - 1 {
+		if i := window + bits.TrailingZeros64(starts); !isInsideOctet(m.path, i) {
+			m.fuel -= fuelPerWalk
+			m.walk(loop.Start(), i)
 		}
 	}
-	return starts, escapes
 }
 
 // sift returns those of starts, a set of positions in path counted from window,
 // that pass s. Most fail, and no branch depends on which.
 func sift(s program.Sieve, path string, window int, starts uint64) (passed uint64) {
 	for ; starts != 0; starts &= starts - 1 {
-		i := bits.TrailingZeros64(starts)
-		w := word.Padded(path, window+i)
-		lengths := s.Entry(w<<56)&1 | s.Entry(w<<48)&2 | s.Entry(w<<32)&4 | s.Entry(w)&8
-		passed |= uint64(lengths+15) >> 4 << i
+		w := word.Padded(path, window+bits.TrailingZeros64(starts))
+		lengths := s.Entry(w&0xFF)&1 | s.Entry(w&0xFFFF)&2 | s.Entry(w&0xFFFFFFFF)&4 | s.Entry(w)&8
+		passed |= starts & -starts & uint64(-int64(lengths)>>63)
 	}
 	return passed
 }

@@ -20,24 +20,27 @@ func mustCompile(t *testing.T, rules string, d normalize.Dialect) compile.Progra
 	return p
 }
 
-// TestRoutes spoils what one strategy relies on, and sees which routes go wrong.
-// So a route does reach the strategy that it names, and the fastest is the default.
+// TestRoutes spoils what one strategy relies on, and sees from which a match goes wrong.
+// So a Layout's First does reach the strategy that it names, and the fastest is the default.
 func TestRoutes(t *testing.T) {
+	closeGate := func(l *program.Layout) {
+		for i := range 16 {
+			l.Code.Loop(int(l.Head.Loop)).Gate.Low[i][0] = 0xFF
+		}
+	}
 	for _, c := range []struct {
 		rules, target string
 		spoil         func(*program.Layout)
 		lastWrong     program.Strategy
 	}{
-		{"Disallow: /", "/b", func(l *program.Layout) { l.Head.Best = pattern.NoRule }, program.ByHead},
-		{"Disallow: /*b", "https://h/ab", func(l *program.Layout) { l.Head.Loops[1] = 0 }, program.ByHead},
-		{"Disallow: /*b", "/ab", func(l *program.Layout) { l.Head.Loops[1] &^= 0xFF << 32 }, program.ByHead},
-		{"Disallow: /a%2A", "/a*", func(l *program.Layout) { l.Escapes = false }, program.SearchAsWritten},
-		{"Disallow: /*b", "/ab", func(l *program.Layout) { *l.Code.Gate(l.Head.Loops[1]) = program.Gate{} }, program.SearchInPool},
+		{"Disallow: /b", "https://h/b", func(l *program.Layout) { l.Head.Settled = program.NewHead(0).Settled }, program.GlanceAsWritten},
+		{"Disallow: /ab", "/%61b", func(l *program.Layout) { l.Reach = 4 }, program.GlanceAsWritten},
+		{"Disallow: /*b", "/ab", closeGate, program.SearchManyLoops},
 	} {
 		p := mustCompile(t, c.rules, normalize.Standard)
 		c.spoil(program.Open(&p))
 		for first := range program.ByAutomaton + 1 {
-			program.Open(&p).Route.First = first
+			program.Open(&p).First = first
 			if wrong := Match(&p, c.target).Allowed(); wrong != (first <= c.lastWrong) {
 				t.Errorf("%s, from strategy %d: wrong is %v", c.rules, first, wrong)
 			}
@@ -45,64 +48,56 @@ func TestRoutes(t *testing.T) {
 	}
 }
 
+// started returns a machine with room for so many loops, after its first walk, and its first glance.
+func started(p *program.Layout, path string, room int, all *[]pattern.Rank) (*machine, sight) {
+	m := &machine{code: p.Code, path: path, all: all, live: make([]thread, 0, room)}
+	s := glance(p.Code, int(p.Head.Start), int(p.Head.Loop), path[1:], false)
+	m.start(&p.Head, s)
+	return m, s
+}
+
 // TestStops checks that a search gives up when it must, and no sooner.
 func TestStops(t *testing.T) {
 	nested := func(loops int) string { return "Allow: /" + strings.Repeat("*a", loops) }
-	short, long := "/"+strings.Repeat("a", 20), "/"+strings.Repeat("b", longPath)+strings.Repeat("ab", 20)
 	for _, c := range []struct {
-		rules, path     string
-		onStack, inPool stop
+		rules, path string
+		room        int
+		want        string
 	}{
-		{"Allow: /a", "/b%41#", finished, finished},
-		{"Allow: /a", "/%61", atEscape, finished},
-		{"Allow: /*a", "/b#", atEscape, finished},
-		{"Allow: /*a", "/" + strings.Repeat("ab", 50_000), finished, finished},
-		{nested(fewLoops), short, finished, finished},
-		{nested(fewLoops + 1), short, outOfRoom, finished},
-		{nested(fewLoops + 1), long, finished, finished},
-		{"Allow: /*" + strings.Repeat("a", 100) + "b", "/" + strings.Repeat("a", 200), outOfFuel, outOfFuel},
-		{nested(400), "/" + strings.Repeat("a", 400), outOfFuel, outOfFuel},
+		{"Allow: /*a", "/" + strings.Repeat("ab", 50_000), 1, "finished"},
+		{nested(fewLoops), "/" + strings.Repeat("a", 20), fewLoops, "finished"},
+		{nested(fewLoops + 1), "/" + strings.Repeat("a", 20), fewLoops, "no room"},
+		{"Allow: /a*b\nAllow: /aa*b", "/aa", 1, "no room"},
+		{nested(fewLoops + 1), "/" + strings.Repeat("a", 20), manyLoops, "finished"},
+		{"Allow: /*" + strings.Repeat("a", 200) + "b", "/" + strings.Repeat("a", 400), fewLoops, "no fuel"},
+		{"Allow: /a*" + strings.Repeat("a", 200) + "b", "/" + strings.Repeat("a", 400), fewLoops, "no fuel"},
 	} {
 		prog := mustCompile(t, c.rules, normalize.Standard)
-		_, onStack := searchOnStack(program.Open(&prog), c.path, job{asWritten: true})
-		_, inPool := searchInPool(program.Open(&prog), c.path, job{})
-		if onStack != c.onStack || inPool != c.inPool {
-			t.Errorf("%.40s on %.40s: stops %d and %d, want %d and %d", c.rules, c.path, onStack, inPool, c.onStack, c.inPool)
+		p, got := program.Open(&prog), "no fuel"
+		if m, s := started(p, c.path, c.room, nil); m.search(&p.Head, s.starts) {
+			got = "finished"
+		} else if m.lackedRoom() {
+			got = "no room"
+		}
+		if got != c.want {
+			t.Errorf("%.40s on %.40s: %s, want %s", c.rules, c.path, got, c.want)
 		}
 	}
 }
 
-// TestFuelBoundsTheSearch checks that a search ends within one walk of running out,
-// whether walks or gates use up its fuel.
+// TestFuelBoundsTheSearch checks that a search ends soon after it runs out, whatever uses up its fuel.
 func TestFuelBoundsTheSearch(t *testing.T) {
 	path := "/" + strings.Repeat("a", 10_000)
 	var loops strings.Builder
-	for n := range 300 {
-		loops.WriteString("Allow: " + path[:1+n] + "*zzzz\n")
+	for n := range 200 {
+		loops.WriteString("Allow: " + path[:2+n] + "*zzzz\n")
 	}
-	for _, rules := range []string{"Allow: /*" + path[1:100] + "b", loops.String()} {
-		p := mustCompile(t, rules, normalize.Standard)
-		m := new(scratch).start(program.Open(&p), path, job{})
-		if stop := m.search(); stop != outOfFuel || m.fuel < -110 {
-			t.Errorf("%.20s: stop %d with fuel %d", rules, stop, m.fuel)
+	for _, rules := range []string{"Allow: /*" + path[1:400] + "b", "Allow: /a*" + path[1:400] + "b", loops.String()} {
+		prog := mustCompile(t, rules, normalize.Standard)
+		p := program.Open(&prog)
+		if m, s := started(p, path, manyLoops, nil); m.search(&p.Head, s.starts) || m.fuel < -110 {
+			t.Errorf("%.20s: it ended with fuel %d", rules, m.fuel)
 		}
-	}
-}
-
-// TestPortableRoute tells the two gates apart: only the vector one sees the byte
-// after the path, and pays for a walk.
-func TestPortableRoute(t *testing.T) {
-	path := strings.Clone("/xab" + strings.Repeat(" ", 4*windowSize))[:len("/xa")]
-	p := mustCompile(t, "Allow: /*ab", normalize.Standard)
-	fuel := map[bool]int{}
-	for _, portable := range []bool{false, true} {
-		program.Open(&p).Route.Portable = portable
-		m := new(scratch).start(program.Open(&p), path, job{})
-		m.search()
-		fuel[portable] = m.fuel
-	}
-	if (fuel[false] < fuel[true]) != canVector(path[1:]) {
-		t.Errorf("fuel left, by whether the route is portable: %v", fuel)
 	}
 }
 

@@ -19,14 +19,6 @@ import (
 // Dialects lists all dialects.
 var Dialects = []robotsvm.Dialect{robotsvm.Standard, robotsvm.Exact, robotsvm.Google}
 
-// routes starts a match at each strategy, with and without assembly where it has any.
-var routes = func() (routes []program.Route) {
-	for first := range program.ByAutomaton {
-		routes = append(routes, program.Route{First: first}, program.Route{First: first, Portable: true})
-	}
-	return append(routes, program.Route{First: program.ByAutomaton})
-}()
-
 // A Pair is one file as the engine and the oracle have read it.
 type Pair struct {
 	tb       testing.TB
@@ -77,25 +69,31 @@ func (p *Pair) addProgram(body []byte) {
 }
 
 // Crowd makes Check also try the file with many more rules, which match no target
-// that is free of the byte 0x7F. They branch off at each star, so that the loops of
-// a small file get what only large ones have: sieves, and tables of branches.
+// that is free of the byte 0x7F. They branch off at the start and at each star, so that
+// a small file gets what only large ones have: forks, shared loops and sieves.
 func (p *Pair) Crowd() *Pair {
-	const crowd = 16
-	text := syntax.Decode(p.body, p.dialect)
 	var s syntax.Selection
 	s.Reset(p.dialect, p.tokens[0], p.tokens[1:])
-	if s.Read(text); len(s.Rules) == 0 {
+	text := syntax.Decode(p.body, p.dialect)
+	for r := range syntax.Records(text, p.dialect) {
+		s.Add(&r)
+	}
+	if len(s.Rules) == 0 {
 		return p
 	}
 	// The mark keeps the text from being decoded again, and the rule ends the last group.
 	body := fmt.Appendf(nil, "\uFEFF%s\nAllow: /\x7F\nUser-agent: %s\n", text, s.Agent)
+	branch := func(start string, n int) {
+		for i := range n {
+			body = fmt.Appendf(body, "Disallow: %s%c\x7F\n", start, 'a'+i%16)
+		}
+	}
+	branch("/", program.MaxList)
 	for _, r := range s.Rules {
 		start := ""
 		for piece := range strings.SplitAfterSeq(text[r.Pattern:r.End], "*") {
 			if start += piece; strings.HasSuffix(piece, "*") {
-				for c := range crowd {
-					body = fmt.Appendf(body, "Disallow: %s%c\x7F\n", start, 'k'+c)
-				}
+				branch(start, 65)
 			}
 		}
 	}
@@ -117,15 +115,15 @@ func (p *Pair) Check(target string) oracle.Result {
 		p.fail("Matches", target, head(got), head(want.Matches))
 	}
 	for i, compiled := range p.programs {
-		for _, route := range routes {
-			program.Open(&compiled).Route = route
-			how := func() string { return fmt.Sprintf("route %+v, crowded %v", route, i > 0) }
+		for first := program.Open(&compiled).First; first <= program.ByAutomaton; first++ {
+			program.Open(&compiled).First = first
+			how := func() string { return fmt.Sprintf("strategy %d, crowded %v", first, i > 0) }
 			v := vm.Match(&compiled, target)
 			got := oracle.Rule{Allow: want.Winner().Allow}
 			if got.Line, got.Specificity, got.Text = v.Winner(); got != want.Winner() || v.Allowed() != want.Allowed || v.Invalid() != want.Invalid {
 				p.fail(how(), target, []any{v.Allowed(), got}, []any{want.Allowed, want.Winner()})
 			}
-			if route.First < program.SearchOnStack {
+			if first < program.SearchFewLoops {
 				continue // where MatchAll starts at the earliest
 			}
 			if got := vm.MatchAll(&compiled, target); !sameRules(got, want.Matches) {

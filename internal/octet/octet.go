@@ -12,7 +12,9 @@
 // dialect decodes nothing, and Lead never occurs in its text.
 package octet
 
-import "strings"
+import (
+	"strings"
+)
 
 const (
 	// Lead starts a two-byte octet. It is free for that, because it ends a path
@@ -33,22 +35,6 @@ var paired = func() (t [256]bool) {
 	}
 	return t
 }()
-
-// AppendDecoded appends the normal form of s for as long as that starts with
-// '%', and returns the rest.
-func AppendDecoded(dst []byte, s string) (_ []byte, rest string) {
-	for s != "" && s[0] == '%' {
-		switch c, ok := Unescape(s); {
-		case !ok:
-			dst, s = append(dst, '%'), s[1:]
-		case paired[c]:
-			dst, s = append(dst, Lead, c|TrailBit), s[3:]
-		default:
-			dst, s = append(dst, c), s[3:]
-		}
-	}
-	return dst, s
-}
 
 // Unescape returns the octet of the %HH that starts s, if one does.
 func Unescape(s string) (c byte, ok bool) {

@@ -15,6 +15,7 @@ import (
 type Pattern struct {
 	Text        string // in normal form, with octet.Star for a wildcard, and without a final '$'
 	Prefix      int    // the length of Text before its first wildcard
+	Stars       int    // the number of wildcards
 	Specificity int    // as NewRank takes it
 	Anchored    bool   // it had a final '$'
 }
@@ -32,25 +33,19 @@ func (p *Pattern) Parse(buf []byte, value string, d syntax.Dialect) []byte {
 	if d == syntax.Google {
 		return p.parseGoogle(buf)
 	}
-	p.Prefix, p.Specificity = percentOrStar.Index(p.Text), len(p.Text)
+	p.Prefix, p.Stars, p.Specificity = percentOrStar.Index(p.Text), 0, len(p.Text)
 	if p.Prefix == len(p.Text) {
 		return buf
 	}
 	if strings.IndexByte(p.Text[p.Prefix:], '%') >= 0 {
 		start := len(buf)
-		buf = appendDecoded(buf, p.Text)
+		buf = octet.AppendPattern(buf, p.Text)
 		p.Text = word.String(buf[start:])
 		p.Prefix, p.Specificity = NextStar(p.Text), len(p.Text)-strings.Count(p.Text, string(octet.Lead))
 	}
-	p.Specificity -= strings.Count(p.Text[p.Prefix:], string(octet.Star))
+	p.Stars = strings.Count(p.Text[p.Prefix:], string(octet.Star))
+	p.Specificity -= p.Stars
 	return buf
-}
-
-func appendDecoded(dst []byte, text string) []byte {
-	for i := strings.IndexByte(text, '%'); i >= 0; i = strings.IndexByte(text, '%') {
-		dst, text = octet.AppendDecoded(append(dst, text[:i]...), text[i:])
-	}
-	return append(dst, text...)
 }
 
 // parseGoogle writes escapes in upper case, and escapes each byte outside ASCII.
@@ -73,6 +68,7 @@ func (p *Pattern) parseGoogle(buf []byte) []byte {
 		buf = buf[:start]
 	}
 	p.Prefix, p.Specificity = NextStar(p.Text), len(p.Text)
+	p.Stars = strings.Count(p.Text[p.Prefix:], string(octet.Star))
 	if p.Anchored {
 		p.Specificity++
 	} else if text == "" {
@@ -93,5 +89,6 @@ func (p *Pattern) Directory() (dir Pattern, ok bool) {
 		return Pattern{}, false
 	}
 	text := p.Text[:slash+1]
-	return Pattern{Text: text, Prefix: min(p.Prefix, len(text)), Specificity: len(text) + len("$"), Anchored: true}, true
+	return Pattern{Text: text, Prefix: min(p.Prefix, len(text)), Stars: strings.Count(text, string(octet.Star)),
+		Specificity: len(text) + len("$"), Anchored: true}, true
 }

@@ -5,10 +5,10 @@ package pattern
 // place in the file (32).
 type Rank uint64
 
-// These stand where no rule decides. They have no place, and all but NoRule
-// outrank every rule.
+// These stand where no rule decides, and have no place.
 const (
 	NoRule    Rank = 0
+	NoFile    Rank = 1<<62 | allowBit // the site has no robots.txt
 	Refused   Rank = 2 << 62          // there are no rules to go by
 	Invalid   Rank = 3 << 62          // the target is neither an absolute URL nor a path
 	RobotsTxt Rank = 2<<62 | allowBit // the target is /robots.txt
@@ -23,12 +23,20 @@ const empty = -1
 // NewRank returns the rank of a rule. Its place is any number below 1<<31 that
 // grows down the file, such as its line.
 func NewRank(specificity int, allow bool, place int) Rank {
-	r := Rank(specificity+1)<<33 | Rank(^uint32(place))
-	if allow {
-		r |= allowBit
-	}
-	return r
+	return RankAt(Strength(specificity, allow), place)
 }
+
+// Strength returns the high half of a rule's Rank.
+func Strength(specificity int, allow bool) uint32 {
+	strength := uint32(specificity+1) << 1
+	if allow {
+		strength++
+	}
+	return strength
+}
+
+// RankAt is NewRank from a Strength.
+func RankAt(strength uint32, place int) Rank { return Rank(strength)<<32 | Rank(^uint32(place)) }
 
 // IsRule reports whether r came from NewRank.
 func (r Rank) IsRule() bool { return uint32(r) != 0 }

@@ -23,7 +23,7 @@ type Automaton struct {
 	// HasStubs says that some wait has a Stub.
 	HasStubs bool
 
-	entries []entry // the loops that no other comes before, by body, with their first waits
+	entries []entry // the loops that no other comes before, by offset, with their first waits
 
 	// Nodes are in breadth-first order, so the children of one end where those of
 	// the next start. See firstChild.
@@ -35,7 +35,7 @@ type Automaton struct {
 	fromRoot [256]uint32 // the step from the root, by symbol
 }
 
-// A Wait is an action of a state, as seen from the loop above it: it takes place
+// A Wait is an action, as seen from the loop above it: it takes place
 // at the first occurrence of a run that starts after the loop was entered.
 type Wait struct {
 	run    uint32 // with its Stub, and lastWait
@@ -54,7 +54,7 @@ func (w Wait) Run() (uint32, Stub) { return w.run & runMask, w.stub() }
 
 func (w Wait) stub() Stub { return Stub(w.run &^ lastWait >> stubShift) }
 
-// Action returns the state whose rules w accepts, or else the first wait of the
+// Action returns the Accept or AcceptAtEnd that w takes, or else the first wait of the
 // loop that it enters.
 func (w Wait) Action() (to uint32, accepts bool) {
 	return w.action &^ accepting, w.action&accepting != 0
@@ -71,9 +71,9 @@ type Chain struct {
 	Len     uint32 // of run r, in bytes
 }
 
-// An entry pairs the body of a loop with a wait.
+// An entry pairs a loop with a wait.
 type entry struct {
-	body, wait uint32
+	loop, wait uint32
 }
 
 type node struct {
@@ -91,9 +91,9 @@ func (a *Automaton) firstChild(n uint32) uint32 {
 // Len returns the number of bytes of the run of w, with its Stub.
 func (a *Automaton) Len(w Wait) int { return int(a.Chains[w.run&runMask].Len) + w.stub().Len() }
 
-// FirstWait returns the first wait of a loop that no other loop comes before.
-func (a *Automaton) FirstWait(l Loop) uint32 {
-	i, _ := slices.BinarySearchFunc(a.entries, l.Body(), func(e entry, body int) int { return int(e.body) - body })
+// FirstWait returns the first wait of the loop at pc, which no other loop comes before.
+func (a *Automaton) FirstWait(pc int) uint32 {
+	i, _ := slices.BinarySearchFunc(a.entries, pc, func(e entry, pc int) int { return int(e.loop) - pc })
 	return a.entries[i].wait
 }
 

@@ -13,9 +13,9 @@ type builder struct {
 	*Automaton
 	code Code
 
-	inner    []entry // loops still to be added, each with the wait that enters it
-	visits   []visit
-	branches []Branch
+	inner  []entry // loops still to be added, each with the wait that enters it
+	visits []visit
+	edges  []edge
 
 	pending    []pending
 	runSymbols int      // of all waits, roughly: it sizes the trie
@@ -23,7 +23,7 @@ type builder struct {
 	runs       []suffix // in order of length, from index 1
 }
 
-// A visit is a state whose label starts depth bytes into a run.
+// A visit is a state that starts depth bytes into a run.
 type visit struct {
 	pc, depth int
 }
@@ -32,7 +32,7 @@ type visit struct {
 func buildAutomaton(l *Layout) *Automaton {
 	a := &Automaton{Folds: l.Dialect == syntax.Google}
 	b := builder{Automaton: a, code: l.Code}
-	b.listWaits(int(l.Start), l.Runs.Count())
+	b.listWaits(&l.Head, l.Runs.Count())
 	b.buildTrie()
 	b.linkSuffixes()
 	b.chainRuns()
@@ -50,42 +50,52 @@ func trim[T any](s []T) []T {
 }
 
 // listWaits fills in entries, and Waits but for their runs.
-func (b *builder) listWaits(start, most int) {
+func (b *builder) listWaits(h *Head, most int) {
 	b.Waits, b.pending = make([]Wait, 1, most+1), make([]pending, 0, most)
-	b.eachState(start, func(pc int, s State, _ int) {
-		if s&HasLoop != 0 {
-			b.entries = append(b.entries, entry{body: uint32(b.code.Loop(pc).Body())})
-		}
-	})
-	slices.SortFunc(b.entries, func(x, y entry) int { return cmp.Compare(x.body, y.body) })
+	if h.Loop != 0 {
+		b.entries = append(b.entries, entry{loop: h.Loop})
+	}
+	if h.Start != 0 {
+		b.eachAction(int(h.Start), func(pc, _, _ int) {
+			if pc, isLoop := b.code.Resolve(pc); isLoop {
+				b.entries = append(b.entries, entry{loop: uint32(pc)})
+			}
+		})
+	}
+	slices.SortFunc(b.entries, func(x, y entry) int { return cmp.Compare(x.loop, y.loop) })
 	for i := range b.entries {
-		b.entries[i].wait = b.addLoop(int(b.entries[i].body))
+		b.entries[i].wait = b.addLoop(int(b.entries[i].loop))
 		// Depth first, so that the waits of one rule, which fire in turn, lie together.
 		for len(b.inner) > 0 {
 			loop := b.inner[len(b.inner)-1]
 			b.inner = b.inner[:len(b.inner)-1]
-			next := b.addLoop(int(loop.body))
+			next := b.addLoop(int(loop.loop))
 			b.Waits[loop.wait].action = next
 		}
 	}
 }
 
-// addLoop adds the waits of the loop with the given body, and returns the first.
-func (b *builder) addLoop(body int) uint32 {
+// addLoop adds the waits of the loop at pc, and returns the first.
+func (b *builder) addLoop(pc int) uint32 {
 	first := len(b.Waits)
-	b.eachState(body, func(pc int, s State, depth int) {
-		// A label is a piece of one pattern, so the start of its run stands before it.
-		at, n := s.Label()
-		if s&(Accept|AcceptAtEnd) != 0 {
-			b.addWait(at-depth, at+n, uint32(pc)|accepting)
-		}
-		if s&HasLoop != 0 {
-			b.inner = append(b.inner, entry{uint32(b.code.Loop(pc).Body()), uint32(len(b.Waits))})
-			b.addWait(at-depth, at+n, 0)
-		}
-	})
+	if b.code[pc] == SharedStar {
+		b.eachAction(b.code.Loop(pc).Start(), b.addAction)
+	} else {
+		start, _ := b.code.PastStars(pc)
+		end := start + len(b.code.Literal(start))
+		b.addAction(end, start, end)
+	}
 	b.Waits[len(b.Waits)-1].run |= lastWait
 	return uint32(first)
+}
+
+// addAction adds a wait for the action at pc, which follows the run code[start:end].
+func (b *builder) addAction(pc, start, end int) {
+	pc, isLoop := b.code.Resolve(pc)
+	if isLoop {
+		b.inner = append(b.inner, entry{uint32(pc), uint32(len(b.Waits))})
+	}
+	b.addWait(start, end, uint32(pc)|accepting) // a loop's is replaced when its waits are known
 }
 
 // addWait adds a wait for the run code[pos:end].
@@ -101,21 +111,25 @@ func (b *builder) addWait(pos, end int, action uint32) {
 	b.Waits = append(b.Waits, Wait{uint32(stub) << stubShift, action})
 }
 
-// eachState calls f for each state that is reached from pc without passing a
-// loop, with the number of bytes that lead to its label.
-func (b *builder) eachState(pc int, f func(pc int, s State, depth int)) {
-	for v := (visit{pc, 0}); ; {
+// eachAction calls f for each action that is reached from the state at pc without
+// passing a loop, with where the text that leads to it stands in the code.
+func (b *builder) eachAction(pc int, f func(pc, start, end int)) {
+	for b.visits = append(b.visits, visit{pc, 0}); len(b.visits) > 0; {
+		v := b.visits[len(b.visits)-1]
+		b.visits = b.visits[:len(b.visits)-1]
 		s := b.code.State(v.pc)
-		f(v.pc, s, v.depth)
-		if _, n := s.Label(); s.fanout() > 0 {
-			b.branches = b.code.AppendBranches(b.branches[:0], v.pc)
-			for _, br := range b.branches {
-				b.visits = append(b.visits, visit{br.PC, v.depth + n + 1})
+		at, n := s.Label() // of a fork
+		// A label is a piece of one pattern, so the start of its run stands before it.
+		b.edges = b.code.appendEdges(b.edges[:0], v.pc)
+		for _, e := range b.edges {
+			switch {
+			case e.toState:
+				b.visits = append(b.visits, visit{e.to, v.depth + n + 1})
+			case s.IsFork():
+				f(e.to, at-v.depth, at+n)
+			default:
+				f(e.to, e.to-len(e.text)-v.depth, e.to)
 			}
 		}
-		if len(b.visits) == 0 {
-			return
-		}
-		v, b.visits = b.visits[len(b.visits)-1], b.visits[:len(b.visits)-1]
 	}
 }

@@ -1,61 +1,97 @@
 package program
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-
-	"github.com/robotsvm/robotsvm/internal/pattern"
 )
 
 // String returns the program as text, one numbered state a line:
 //
-//	0	"/" star -> 1 "p" -> 2
+//	0	"/" star -> 1 "" -> 2
 //	1	".pdf" end accept(disallow 5, line 3)
-//	2	"rivate" accept(disallow 8, line 2)
+//	2	"private" accept(disallow 8, line 2) | "a" star "b" accept(allow 3, line 4)
 //
-// A state matches its label. It may then accept a rule, given by its verdict,
-// specificity and line; do so only at the end of the path; enter a loop; and
-// branch on the next byte. Text is in normal form, quoted as in Go.
+// A thread matches text, which is in normal form and quoted as in Go. It may then
+// accept a rule, given by its verdict, specificity and line; do so only at the end of
+// the path; enter a loop; or go to another state. It takes all sides of a '|'.
 func (p Program) String() string {
-	if p.layout.Start == 0 {
+	l := &p.layout
+	if l.Head.Start|l.Head.Loop == 0 {
 		return "0\tfail\n"
 	}
-	var out strings.Builder
-	var branches []Branch
-	code, states := p.layout.Code, []int{int(p.layout.Start)}
-	number := func(pc int) int {
-		states = append(states, pc)
-		return len(states) - 1
+	d := dump{code: l.Code}
+	d.WriteString("0\t\"/\"")
+	if l.Head.Loop != 0 {
+		d.action(int(l.Head.Loop))
 	}
-	accept := func(r pattern.Rank) string {
-		verdict := "disallow"
-		if r.Allows() {
-			verdict = "allow"
-		}
-		line, specificity, _ := code.Rule(r)
-		return fmt.Sprintf("accept(%s %d, line %d)", verdict, specificity, line)
+	if l.Head.Start != 0 {
+		d.WriteString(` ""`)
+		d.link(int(l.Head.Start))
 	}
-	for i := 0; i < len(states); i++ {
-		pc := states[i]
-		s := code.State(pc)
-		fmt.Fprintf(&out, "%d\t%+q", i, code.Label(s))
-		if s&Accept != 0 {
-			fmt.Fprintf(&out, " %s", accept(code.Rank(pc, s, Accept)))
-		}
-		if s&AcceptAtEnd != 0 {
-			fmt.Fprintf(&out, " end %s", accept(code.Rank(pc, s, AcceptAtEnd)))
-		}
-		if s&HasLoop != 0 {
-			fmt.Fprintf(&out, " star -> %d", number(code.Loop(pc).Body()))
-		}
-		branches = code.AppendBranches(branches[:0], pc)
-		slices.SortFunc(branches, func(a, b Branch) int { return cmp.Compare(a.On, b.On) })
-		for _, br := range branches {
-			fmt.Fprintf(&out, " %+q -> %d", []byte{br.On}, number(br.PC))
-		}
-		out.WriteByte('\n')
+	for i := 0; i < len(d.states); i++ {
+		fmt.Fprintf(&d, "\n%d\t", i+1)
+		d.state(d.states[i])
 	}
-	return out.String()
+	return d.String() + "\n"
+}
+
+type dump struct {
+	strings.Builder
+	code   Code
+	states []int // by number, from 1
+	edges  []edge
+}
+
+func (d *dump) state(pc int) {
+	s := d.code.State(pc)
+	if s.IsFork() {
+		fmt.Fprintf(d, "%+q", d.code.Label(s))
+	}
+	d.edges = d.code.appendEdges(d.edges[:0], pc)
+	for i, e := range d.edges {
+		switch {
+		case e.toState:
+			fmt.Fprintf(d, " %+q", e.text)
+			d.link(e.to)
+			continue
+		case s.IsFork():
+		case i > 0:
+			fmt.Fprintf(d, " | %+q", e.text)
+		default:
+			fmt.Fprintf(d, "%+q", e.text)
+		}
+		d.action(e.to)
+	}
+}
+
+func (d *dump) link(pc int) {
+	d.states = append(d.states, pc)
+	fmt.Fprintf(d, " -> %d", len(d.states))
+}
+
+// action prints the action at pc, and the rest of its pattern.
+func (d *dump) action(pc int) {
+	for d.code[pc] == Star {
+		var ends bool
+		if pc, ends = d.code.PastStars(pc); !ends {
+			run := d.code.Literal(pc)
+			fmt.Fprintf(d, " star %+q", run)
+			pc += len(run)
+		}
+	}
+	switch d.code[pc] {
+	case SharedStar:
+		d.WriteString(" star")
+		d.link(d.code.Loop(pc).Start())
+		return
+	case AcceptAtEnd:
+		d.WriteString(" end")
+		pc++
+	}
+	rank, verdict := d.code.Rank(pc), "disallow"
+	if rank.Allows() {
+		verdict = "allow"
+	}
+	line, specificity, _ := d.code.Rule(rank)
+	fmt.Fprintf(d, " accept(%s %d, line %d)", verdict, specificity, line)
 }

@@ -2,24 +2,33 @@ package program
 
 import "github.com/robotsvm/robotsvm/internal/pattern"
 
-// A Head sums up the top of the tree. Every path starts with '/', and for most
-// the next byte starts no rule; then the Head gives all that a walk would,
-// without a look at Code. The zero Head is right for a program without rules.
+// A Head is where a program starts. Every path starts with '/', so the Head has
+// read that. For most paths the next byte starts no rule, and then the Head gives
+// all that a walk would, without a look at Code.
 type Head struct {
-	Best  pattern.Rank // of the rules that match every path
-	Loops [2]Loop      // those entered at positions 0 and 1, or 0
+	Start uint32 // the state that goes on from position 1, or 0
+	Loop  uint32 // the shared loop that every path enters there, or 0
 
-	deeper [2]uint64 // the set of second bytes, modulo 128, that need the walk
+	Best pattern.Rank // of the rules that match every path
+	// Settled is the set of second bytes, modulo 128, for which a walk from Start finds no
+	// more than Best. "/" counts as "//".
+	Settled [2]uint64
 }
 
-// Settles reports whether h holds the outcome of the walk over path, which starts
-// with '/' but need not be in normal form.
+// Settles reports whether the second byte of path, which starts with '/', is Settled.
 func (h *Head) Settles(path string) bool {
-	return len(path) > 1 && h.deeper[path[1]>>6&1]&(1<<(path[1]&63)) == 0
+	c := path[0]
+	if len(path) > 1 {
+		c = path[1]
+	}
+	return h.Settled[c>>6&1]>>(c&63)&1 != 0
 }
-
-// Decides reports whether Best is the best rule that matches path.
-func (h *Head) Decides(path string) bool { return h.Loops[0]|h.Loops[1] == 0 && h.Settles(path) }
 
 // Exclude makes h settle no path with the given second byte.
-func (h *Head) Exclude(second byte) { h.deeper[second>>6&1] |= 1 << (second & 63) }
+func (h *Head) Exclude(second byte) { h.Settled[second>>6&1] &^= 1 << (second & 63) }
+
+// NewHead returns a Head without rules. It is to be right for paths as they are written, so
+// it settles no byte that the normal form changes, nor any spelling of /robots.txt.
+func NewHead(best pattern.Rank) Head {
+	return Head{Best: best, Settled: [2]uint64{^uint64(1<<'%' | 1<<'#' | 1<<'*'), ^uint64(1 << ('r' - 64))}}
+}

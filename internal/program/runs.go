@@ -20,12 +20,28 @@ type Runs struct {
 // maxLateWork bounds the pause of the one match that builds an Automaton, to some 2 ms.
 const maxLateWork = 48 << 10
 
-// SetRuns completes a Layout that has loops. It takes upper bounds on the number
-// and the bytes of the runs, and the number of patterns.
-func (l *Layout) SetRuns(count, bytes, patterns int) {
-	l.Runs = &Runs{count: uint32(count)}
+// RunBounds are upper bounds on the runs of a program.
+type RunBounds struct{ count, bytes int }
+
+// Add counts the runs of a pattern.
+func (r *RunBounds) Add(count, bytes int) { r.count, r.bytes = r.count+count, r.bytes+bytes }
+
+// Double counts each run again.
+func (r *RunBounds) Double() { r.Add(r.count, r.bytes) }
+
+// Count returns the bound on their number.
+func (r RunBounds) Count() int { return r.count }
+
+// SetReach completes a Layout, given a length that no pattern passes, nor /robots.txt, and the number of its rules.
+func (l *Layout) SetReach(runs RunBounds, longest, rules int) {
+	if runs.count == 0 {
+		// Past these, it takes an octet to see that the path goes on, and one may be cut.
+		l.Reach = uint32(escapeLen * (longest + 2))
+		return
+	}
+	l.Runs = &Runs{count: uint32(runs.count)}
 	// Building makes a node for each byte and a wait for each run, and visits all states.
-	if bytes+4*count+2*patterns > maxLateWork {
+	if runs.bytes+4*runs.count+2*rules > maxLateWork {
 		l.Automaton()
 	}
 }

@@ -40,12 +40,12 @@ GLOBL masks<>(SB), RODATA|NOPTR, $44
 	VPAND     Y2, Y1, Y1           \
 	VPMOVMSKB Y1, three
 
-// func isCleanAVX2(s string) bool
+// func isCleanVector(s string) bool
 //
 // It reads 64 bytes at a time, so that most paths take no branch on their length.
 // A turn that is not the last moves on by 62, so that it can drop the suspects that
 // end past its 64 bytes just as the last drops those that end past s.
-TEXT ·isCleanAVX2(SB), NOSPLIT, $0-17
+TEXT ·isCleanVector(SB), NOSPLIT, $0-17
 	MOVQ         s_base+0(FP), SI
 	MOVQ         s_len+8(FP), CX
 	VPBROADCASTD masks<>+0(SB), Y3

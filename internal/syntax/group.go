@@ -48,7 +48,9 @@ type Selection struct {
 	Rules    []Rule // the rules that the dialect obeys, in file order
 	Delay    time.Duration
 	HasDelay bool
-	Usage    []Record // those with a UsageKey: first the file's own, from above all groups, then Agent's
+	// Restarted is set when Agent changes, for a user who takes Rules as they come.
+	Restarted bool
+	Usage     []Record // those with a UsageKey: first the file's own, from above all groups, then Agent's
 
 	dialect      Dialect
 	names        []string // tokens by preference, then Wildcard; cut after Agent
@@ -59,27 +61,23 @@ type Selection struct {
 
 // Reset empties s for a crawler with the given tokens, keeping its memory.
 func (s *Selection) Reset(d Dialect, token string, fallbacks []string) {
-	names := append(append(append(s.names[:0], token), fallbacks...), Wildcard)
-	*s = Selection{Rules: s.Rules[:0], Usage: s.Usage[:0], dialect: d, names: names, group: -1, block: -1}
+	s.names = append(append(append(s.names[:0], token), fallbacks...), Wildcard)
+	s.Agent, s.Rules, s.Delay, s.HasDelay, s.Usage = "", s.Rules[:0], 0, false, s.Usage[:0]
+	s.dialect, s.at, s.group, s.block, s.shared = d, Position{}, -1, -1, 0
 }
 
-// Read takes all records of text. It is Add for each, but hardly looks at the
-// rules of other crawlers' groups.
-func (s *Selection) Read(text string) {
-	scanner := NewScanner(text, s.dialect)
-	var r Record
-	for scanner.Scan(&r) {
-		s.Add(&r)
-		scanner.skipping = !s.at.groupOpen && s.at.Group != s.group
-	}
-}
+// InGroup reports whether the last record was in a group of Agent's.
+func (s *Selection) InGroup() bool { return s.at.Group == s.group }
+
+// PassRules stands for Add of some rules that the user has taken.
+func (s *Selection) PassRules() { s.at.Advance(Disallow) }
 
 // Add takes the next record of the file.
 func (s *Selection) Add(r *Record) {
 	s.at.Advance(r.Kind)
 	switch r.Kind {
 	case Allow, Disallow:
-		if s.at.Group == s.group && Obeys(s.dialect, r.Value()) {
+		if s.InGroup() && Obeys(s.dialect, r.Value()) {
 			s.Rules = append(s.Rules, Rule{})
 			rule := &s.Rules[len(s.Rules)-1] // filled in place: copying a literal stalls on its narrow stores
 			rule.Line, rule.Allow, rule.Start = uint32(r.Line), r.Kind == Allow, uint32(r.Offset)
@@ -106,7 +104,7 @@ func (s *Selection) addAgent(agent string) {
 			continue
 		}
 		if name != s.Agent {
-			s.Agent, s.names = name, s.names[:i+1]
+			s.Agent, s.names, s.Restarted = name, s.names[:i+1], true
 			s.Rules, s.Usage, s.Delay, s.HasDelay = s.Rules[:0], s.Usage[:s.shared], 0, false
 		}
 		s.group, s.block = s.at.Group, s.at.Block

@@ -14,8 +14,7 @@ func usualKey(line string) (kind Kind, keyLen int) {
 		return Malformed, 0
 	}
 	// Setting bit 5 folds a letter, and makes a letter of nothing else.
-	w := word.Load(line, 0)
-	switch {
+	switch w := word.Load(line, 0); {
 	case w|0x2020202020202020 == word.Load("disallow", 0) && line[8] == ':':
 		return Disallow, len("disallow")
 	case (w|0x2020202020)<<16 == word.Load("allow:  ", 0)<<16:
@@ -25,6 +24,9 @@ func usualKey(line string) (kind Kind, keyLen int) {
 		return UserAgent, len("user-agent")
 	case w|0x0020202020202020 == word.Load("sitemap:", 0):
 		return Sitemap, len("sitemap")
+	case w|0x2020002020202020 == word.Load("crawl-de", 0) && len(line) > 11 &&
+		word.Load(line, 4)|0x0020202020200020 == word.Load("l-delay:", 0):
+		return CrawlDelay, len("crawl-delay")
 	}
 	return Malformed, 0
 }

@@ -22,8 +22,8 @@ var (
 type Scanner struct {
 	text    string
 	dialect Dialect
-	pos     int // start of the next line
-	line    int // number of the last line read
+	Pos     int // start of the next line
+	Line    int // number of the last line read
 
 	// skipping lets Scan pass over lines that start as rules do, none of which
 	// can be a User-agent or Sitemap line.
@@ -58,8 +58,8 @@ func Sitemaps(text string, d Dialect) iter.Seq[string] {
 // Scan reads the next record into r and reports whether there was one.
 func (s *Scanner) Scan(r *Record) bool {
 	text := s.text
-	for s.pos < len(text) {
-		start := s.pos
+	for s.Pos < len(text) {
+		start := s.Pos
 		end := start + contentEnd.Index(text[start:])
 		next := end
 		if next < len(text) && text[next] != '\n' {
@@ -70,8 +70,8 @@ func (s *Scanner) Scan(r *Record) bool {
 				next++
 			}
 		}
-		s.pos = next + 1
-		s.line++
+		s.Pos = next + 1
+		s.Line++
 
 		if s.skipping && (text[start]|0x20 == 'd' || text[start]|0x20 == 'a') {
 			continue
@@ -103,7 +103,7 @@ func (s *Scanner) Scan(r *Record) bool {
 		if valueAt < len(line) && !isGraphic(line[valueAt]) {
 			valueAt = len(line) - len(s.dialect.trimLeft(line[valueAt:]))
 		}
-		r.Text, r.Line, r.Offset, r.Kind = line, s.line, start, kind
+		r.Text, r.Line, r.Offset, r.Kind = line, s.Line, start, kind
 		r.keyLen, r.valueAt = uint32(keyLen), uint32(valueAt)
 		return true
 	}

@@ -1,5 +1,7 @@
 package word
 
+import "encoding/binary"
+
 // A Set is three bytes to search for, each repeated to the width of a vector.
 type Set [3][16]byte
 
@@ -15,11 +17,15 @@ func NewSet(members string) (set Set) {
 
 // indexPortable is Index in Go.
 func indexPortable(set *Set, s string) int {
-	for i := 0; i < len(s); i += Size {
-		w := Padded(s, i)
-		if k := min(Index(w, set[0][0]), Index(w, set[1][0]), Index(w, set[2][0])); k < Size {
-			return min(i+k, len(s))
+	le := binary.LittleEndian
+	a, b, c := le.Uint64(set[0][:]), le.Uint64(set[1][:]), le.Uint64(set[2][:])
+	i := 0
+	for ; i < len(s)-Size; i += Size {
+		w := Load(s, i)
+		if found := Zeros(w^a) | Zeros(w^b) | Zeros(w^c); found != 0 {
+			return i + First(found)
 		}
 	}
-	return len(s)
+	w := Padded(s, i)
+	return min(i+First(Zeros(w^a)|Zeros(w^b)|Zeros(w^c)), len(s))
 }

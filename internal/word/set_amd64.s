@@ -14,12 +14,12 @@
 	POR      X5, X3   \
 	PMOVMSKB X3, out
 
-// func indexSSE2(set *Set, s string) int
+// func indexVector(set *Set, s string) int
 //
 // It reads 32 bytes at a time, so that few lines and hardly any host names take
 // a second turn. Like the runtime's IndexByte, it may load bytes next to s, but
 // only from a page that s lies in.
-TEXT ·indexSSE2(SB), NOSPLIT, $0-32
+TEXT ·indexVector(SB), NOSPLIT, $0-32
 	MOVQ  set+0(FP), DI
 	MOVQ  s_base+8(FP), SI
 	MOVQ  s_len+16(FP), DX

@@ -23,6 +23,18 @@ func Load(s string, i int) uint64 {
 	return binary.LittleEndian.Uint64((*[Size]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
 }
 
+// Store puts w at b[i:], which must hold Size bytes.
+func Store(b []byte, i int, w uint64) {
+	_, _ = b[i], b[i+Size-1]
+	binary.LittleEndian.PutUint64((*[Size]byte)(unsafe.Pointer(&b[i]))[:], w)
+}
+
+// Load32 is Load for half a word.
+func Load32(s string, i int) uint32 {
+	_, _ = s[i], s[i+3]
+	return binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
+}
+
 // Padded returns the word at s[i:], with zeros past the end of s.
 func Padded(s string, i int) (w uint64) {
 	if last := len(s) - Size; last >= 0 {
@@ -35,11 +47,11 @@ func Padded(s string, i int) (w uint64) {
 	return w
 }
 
+// Zeros sets the high bit of each byte of w that is zero, and perhaps of some after the first.
+func Zeros(w uint64) uint64 { return (w - Lows) &^ w & Highs }
+
 // Index returns the index of the first c in w, or Size.
-func Index(w uint64, c byte) int {
-	w ^= Lows * uint64(c)
-	return bits.TrailingZeros64((w-Lows)&^w&Highs) >> 3 // a borrow spoils only later bytes
-}
+func Index(w uint64, c byte) int { return First(Zeros(w ^ Lows*uint64(c))) }
 
 // First returns the index of the first non-zero byte of w, or Size.
 func First(w uint64) int {
@@ -60,4 +72,4 @@ func IsPrintable(s string) bool {
 }
 
 // String returns b as a string, without a copy. It is valid until b is changed.
-func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+func String(b []byte) string { return *(*string)(unsafe.Pointer(&b)) }

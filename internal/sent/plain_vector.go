@@ -1,26 +1,26 @@
-//go:build !purego
+//go:build (amd64 || arm64) && !purego
 
 package sent
 
 import (
 	"unsafe"
 
-	"golang.org/x/sys/cpu"
+	"github.com/robotsvm/robotsvm/internal/word"
 )
 
 const (
 	pageSize = 4096
-	overRead = 65 // bytes past its string that isCleanAVX2 may load
+	overRead = 65 // bytes past its string that isCleanVector may load
 )
 
 // isClean is isCleanPortable for a string that is not empty.
 func isClean(s string) bool {
 	last := uintptr(unsafe.Pointer(unsafe.StringData(s))) + uintptr(len(s)) - 1
-	if cpu.X86.HasAVX2 && last%pageSize < pageSize-overRead {
-		return isCleanAVX2(s)
+	if word.HasVectors && last%pageSize < pageSize-overRead {
+		return isCleanVector(s)
 	}
 	return isCleanPortable(s)
 }
 
 //go:noescape
-func isCleanAVX2(s string) bool
+func isCleanVector(s string) bool
