@@ -9,6 +9,8 @@
 package program
 
 import (
+	"unsafe"
+
 	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/internal/word"
@@ -53,15 +55,27 @@ type Layout struct {
 // Size returns the bytes of memory that l refers to.
 func (l *Layout) Size() int { return len(l.Code) + l.Runs.size() }
 
-// Touch loads the parts of Code that a match is likeliest to read. It returns a sum of no meaning.
-func (l *Layout) Touch() byte {
+// AppendLikely appends the places in Code that a match on path, which starts with '/', and
+// the quoting of its rule are likeliest to read.
+func (l *Layout) AppendLikely(places []*byte, path string) []*byte {
 	const line = 64
-	c, start, last := l.Code, int(l.Head.Start), len(l.Code)-1
-	if last < 0 {
-		return 0
+	at := func(offset int) *byte { return unsafe.StringData(string(l.Code[min(offset, len(l.Code)-1):])) }
+	h := &l.Head
+	if h.Best.IsRule() {
+		places = append(places, at(h.Best.Place()))
 	}
-	return c[0] + c[min(line, last)] + c[min(2*line, last)] + c[start] + c[min(start+line, last)] + c[min(start+2*line, last)]
+	if h.Loop == 0 && h.Settles(path) || l.Code == "" {
+		return places
+	}
+	places = append(places, at(int(h.Start)), at(int(h.Start)+line), at(int(h.Start)+2*line))
+	if h.Loop != 0 {
+		places = append(places, at(int(h.Loop)), at(int(h.Loop)+line), at(int(h.Loop)+2*line))
+	}
+	return places
 }
+
+// MaxLikely bounds what AppendLikely appends.
+const MaxLikely = 7
 
 // A Strategy is a way to find the best rule. Package vm tries them in this order,
 // and explains them.
