@@ -35,15 +35,21 @@ func (l *linter) compareDialects(a *audience, standard, google *robotsvm.Rules) 
 		}
 	}
 
-	// Only a rule that is longer for Google than it is specific can overtake another.
-	bySpecificity := slices.SortedStableFunc(slices.Values(a.rules), func(x, y *rule) int { return x.standard.Specificity() - y.standard.Specificity() })
+	// Only a rule that is longer for Google than it is specific can overtake another. A rule
+	// is in one finding at most, so one that is in a finding is not tried again.
+	rivals := map[syntax.Kind][]*rule{}
+	for _, r := range slices.SortedStableFunc(slices.Values(a.rules), func(x, y *rule) int { return x.standard.Specificity() - y.standard.Specificity() }) {
+		opposite := syntax.Allow + syntax.Disallow - r.Kind
+		rivals[opposite] = append(rivals[opposite], r)
+	}
 	for _, r := range a.rules {
-		from := sort.Search(len(bySpecificity), func(i int) bool { return bySpecificity[i].standard.Specificity() >= r.standard.Specificity() })
-		for i, other := range bySpecificity[from:] {
+		others := rivals[r.Kind]
+		from := sort.Search(len(others), func(i int) bool { return others[i].standard.Specificity() >= r.standard.Specificity() })
+		for i, other := range others[from:] {
 			if r.differs || r.google.Specificity() == r.standard.Specificity() || other.standard.Specificity() > r.google.Specificity() {
 				break
 			}
-			overtakes := other.Kind != r.Kind && other.standard > r.standard && r.google > other.google
+			overtakes := !other.differs && other.standard > r.standard && r.google > other.google
 			if (overtakes || i%1024 == 0) && l.outOfTime() {
 				return
 			}

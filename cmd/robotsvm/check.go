@@ -15,6 +15,7 @@ import (
 	"github.com/robotsvm/robotsvm/cmd/internal/list"
 	"github.com/robotsvm/robotsvm/cmd/internal/printable"
 	"github.com/robotsvm/robotsvm/internal/uri"
+	"github.com/robotsvm/robotsvm/internal/word"
 	"github.com/robotsvm/robotsvm/strict"
 	"github.com/robotsvm/robotsvm/usage"
 )
@@ -32,11 +33,12 @@ type check struct {
 	rules, google *robotsvm.Rules
 	preferences   *usage.Preferences
 	out           output
+	endings       map[uint64]string // what follows the URL in a line of JSON
 	status        exitStatus
 }
 
 func newCheckCommand() *cobra.Command {
-	c := new(check)
+	c := &check{endings: map[uint64]string{}}
 	cmd := &cobra.Command{
 		Use:   "check --agent TOKEN FILE [URL...]",
 		Short: "Say whether a robots.txt allows URLs",
@@ -177,7 +179,7 @@ func (c *check) answer(url string) {
 	case c.json && c.explain:
 		c.out.json(c.explainURL(url))
 	case c.json:
-		c.out.json(explain.Result{URL: url, Outcome: explain.NewOutcome(d)})
+		c.printJSON(url, &d)
 	default:
 		row := append(append(c.out.buf, explain.Verdict(&d)...), '\t')
 		row = append(printable.Append(row, url), '\t')
@@ -187,6 +189,26 @@ func (c *check) answer(url string) {
 			c.printDetails(c.explainURL(url).Details)
 		}
 	}
+}
+
+var needsQuoting = word.NewSet(`"\`)
+
+// printJSON is output.json for a Result without Details. It encodes each Decision only once.
+func (c *check) printJSON(url string, d *robotsvm.Decision) {
+	const start = `{"url":"`
+	if !word.IsPrintable(url) || needsQuoting.Index(url) < len(url) {
+		c.out.json(explain.Result{URL: url, Outcome: explain.NewOutcome(*d)})
+		return
+	}
+	key := uint64(d.Line)<<32 | uint64(d.Specificity)<<3 | uint64(d.Reason)
+	rest, ok := c.endings[key]
+	if !ok {
+		var line output
+		line.json(explain.Result{Outcome: explain.NewOutcome(*d)})
+		rest = string(line.buf[len(start):])
+		c.endings[key] = rest
+	}
+	c.out.buf = append(append(append(c.out.buf, start...), url...), rest...)
 }
 
 func (c *check) explainURL(url string) explain.Result {

@@ -40,8 +40,8 @@ func (l *Layout) SetReach(runs RunBounds, longest, rules int) {
 		return
 	}
 	l.Runs = &Runs{count: uint32(runs.count)}
-	// Building makes a node for each byte and a wait for each run, and visits all states.
-	if runs.bytes+4*runs.count+2*rules > maxLateWork {
+	// Building makes a node for each byte and a wait for each run, and looks at every label.
+	if runs.bytes+4*runs.count+rules/2 > maxLateWork {
 		l.Automaton()
 	}
 }
