@@ -79,6 +79,7 @@ func (b *builder) takeRules(text string) {
 // finish fills in l, and gives b back to the pool. l refers to neither b nor the text, which was of the given size.
 func (b *builder) finish(l *program.Layout, size int) {
 	if len(b.code) > 0 {
+		b.budget = len(b.code) + 2*size + listRoom
 		b.writeStates(&b.layout.Head)
 	}
 	l.Head, l.Dialect, l.First = b.layout.Head, b.layout.Dialect, b.layout.First

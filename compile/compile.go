@@ -38,7 +38,7 @@ func Compile(body []byte, d normalize.Dialect, token string, fallbacks ...string
 			}
 		}
 	}
-	b.finish(program.Open(&p), len(body))
+	b.finish(program.Open(&p), len(b.reader.Text()))
 	return p, nil
 }
 

@@ -18,7 +18,7 @@ type task struct {
 // writeStates writes the states and the shared loops for all keys.
 func (b *builder) writeStates(h *program.Head) {
 	clear(b.extend(word.Size - program.AcceptSize)) // a word can be loaded at any label and action
-	b.budget, b.lastState = 3*len(b.code)+listRoom, len(b.code)
+	b.lastState = len(b.code)
 	plain := len(b.keys)
 	starred := b.fillHead(h)
 	if len(b.keys) <= program.MaxList {

@@ -177,6 +177,18 @@ var Hostile = []Shape{
 		}
 		c.lose(func(i int) string { return "/*?" + letters(i) + "%" }, "/*!")
 	}},
+	{"crowds", func(c *Case, n int) { // rules in fours share every star, and so a gate for each
+		c.Path = "/" + repeat("a", n) + "!"
+		c.lose(func(i int) string { return "/*" + letters(i/4) + repeat("*a", min(c.size/16, 200)) + "*?" + letters(i%4) }, "/*a!")
+	}},
+	{"sparse-forks", func(c *Case, n int) { // each rule leaves the rest on a byte far from theirs
+		c.Path = "/" + repeat("!", n)
+		c.lose(func(i int) string { return "/*" + letters(i/100) + repeat("!", min(i%100, 30)) + "\xFF" + letters(i%100) }, "/*!")
+	}},
+	{"full-lists", func(c *Case, n int) { // at each position, every label of a list must be compared
+		c.Path = "/" + repeat("a", n) + "!"
+		c.lose(func(i int) string { return "/*" + repeat("a", 8+i/60%100) + "?" + letters(i%60) + repeat("a", 8) }, "/*a!")
+	}},
 }
 
 // Subsequences makes a loop of every two bytes, and all loops come alive.
