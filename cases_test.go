@@ -198,3 +198,19 @@ func prefixAll(prefix string, list []string) (out []string) {
 	}
 	return out
 }
+
+// TestEveryLength ends a pattern at each length around those at which a list or a window
+// ends, and follows it in the path by each thing that the normal form changes.
+func TestEveryLength(t *testing.T) {
+	for n := range 70 {
+		text := strings.Repeat("a", n)
+		for _, pattern := range []string{"/" + text, "/*" + text, "/" + text + "%2F", "/" + text + "*b"} {
+			for _, end := range []string{"", "$", "*", "a"} {
+				pair := trial.New(t, robotsvm.Standard, []byte("User-agent: *\nDisallow: "+pattern+end), "a")
+				for _, rest := range []string{"", "#f", "%61", "%61#", "*", "%2f", "%2F#", "b", "%62#"} {
+					pair.Check("/" + text + rest)
+				}
+			}
+		}
+	}
+}

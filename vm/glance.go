@@ -9,9 +9,12 @@ import (
 	"github.com/robotsvm/robotsvm/internal/word"
 )
 
+// A glance is the step that most matches begin and end with. At one position of a path it
+// tests all labels of a list, and a window of positions at the Gate of a shared loop.
+
 // A sight is what a glance finds at one position of a path, for a list and a shared loop.
 type sight struct {
-	best pattern.Rank // of the labels that match there and lead to a short Accept
+	best pattern.Rank // of the labels that match there and lead to a short Accept, but for a final '*' or '$'
 	// others holds the numbers, from 1 and a byte each, of the last eight other labels that match.
 	others uint64
 	starts uint64 // the set of positions in the window at which the loop's Gate passes
@@ -60,7 +63,7 @@ func glancePortable(code program.Code, state, loop int, text string, asWritten b
 			continue
 		}
 		action, accept := code[at+n], at+n
-		if action == program.Star || action == program.AcceptAtEnd {
+		if n < program.MaxListed && (action == program.Star || action == program.AcceptAtEnd) { // else a '#' may follow unseen
 			accept++
 		}
 		if rank, isShort := code.ShortRank(accept); !isShort {

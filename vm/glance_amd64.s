@@ -236,6 +236,8 @@ far:
 	JMP  compare
 
 other: // a final '*' or '$' may stand before the Accept
+	CMPL R13, $32
+	JEQ  listOther
 	SHORT(1)
 	JNE  listOther
 	INCL BX

@@ -154,6 +154,8 @@ accept:
 	B     candidate
 
 other: // a final '*' or '$' may stand before the Accept
+	CMP     $32, R13
+	BEQ     listOther
 	SHORT(1)
 	BNE     listOther
 	MOVBU.P 1(R12), R7

@@ -124,9 +124,9 @@ func (m *machine) act(pc, i int) {
 	}
 }
 
-// enter makes a loop live from position i, unless it has been. A loop is only
-// ever reached from one other, whose threads start in order, so its first entry
-// is its earliest.
+// enter makes a loop live from position i, unless it has been. Loops are followed in
+// the order of their entry, and the threads of one start in order, so the first entry
+// is the earliest.
 func (m *machine) enter(loop uint32, i int) {
 	n := len(m.live)
 	if m.entered != 0 { // the first walk passes no loop twice
