@@ -94,6 +94,9 @@ func (s *source) ruleSet(maxRules int) *ruleSet {
 		runLen = 400 // labels that no list or fork holds whole
 	}
 	start := pick(s, "/", "/", "/*", "")
+	if s.oneIn(3) { // patterns end about where a listed label or a window does
+		start += strings.Repeat("c", pick(s, 28, 29, 30, 31, 32, 61, 63))
+	}
 	for range rules {
 		pattern := start + s.text(runLen, rs.alphabet)
 		if len(rs.patterns) > 0 && s.oneIn(2) {
@@ -134,6 +137,10 @@ func (rs *ruleSet) path() string {
 		path = path[:at] + pick(rs.source, "#", "*", "%", "%62", pick(rs.source, rs.alphabet...)) + path[at:]
 	case 2:
 		path += rs.text(gap, rs.alphabet)
+	case 3:
+		path += "#f"
+	case 4: // it ends about where a window does
+		path = "/" + strings.Repeat("c", max(0, 63+rs.below(4)-len(path))) + path
 	}
 	return "/" + strings.TrimPrefix(path, "/")
 }
