@@ -50,7 +50,7 @@ var bugs = []bug{
 	{"skipped lines are miscounted", "FuzzLines", "internal/syntax/index.go", "(leads^(leads-1))", "(leads-1)&^leads"},
 	{"a fallback's group is skipped", "FuzzLines", "internal/syntax/read.go", "range s.names {", "range append(s.names[:1:1], Wildcard) {"},
 	{"another record ends a group's agents", "FuzzLines", "internal/syntax/group.go", "default:\n\t\tp.blockOpen = false", "default:\n\t\tp.groupOpen, p.blockOpen = false, false"},
-	{"a second group replaces the first", "FuzzLaws", "internal/syntax/group.go", "if name != s.Agent {", "if name != s.Agent || s.at.Group > s.group+1 {"},
+	{"a second group replaces the first", "FuzzLaws", "internal/syntax/group.go", "if name != s.Agent {", "if name != s.Agent || s.at.Group > s.group {"},
 }
 
 // plant returns the text of b's file with the bug in it.
