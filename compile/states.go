@@ -18,7 +18,7 @@ type task struct {
 // writeStates writes the states and the shared loops for all keys.
 func (b *builder) writeStates(h *program.Head) {
 	clear(b.extend(word.Size - program.AcceptSize)) // a word can be loaded at any label and action
-	b.lastState = len(b.code)
+	b.reach = 0
 	plain := len(b.keys)
 	starred := b.fillHead(h)
 	if len(b.keys) <= program.MaxList {
@@ -36,7 +36,7 @@ func (b *builder) writeStates(h *program.Head) {
 		pc := b.writeState(t.keys, innerList)
 		le.PutUint32(b.code[t.link:], uint32(pc))
 	}
-	clear(b.extend(max(program.LinkSize/2, b.lastState+program.StateReach-len(b.code)))) // and at any link
+	clear(b.extend(max(program.LinkSize/2, b.reach-len(b.code)))) // and at any link
 }
 
 // fillHead sums up b.special in h. It adds to b.keys those for the Start, and returns those for the Loop.
@@ -72,8 +72,9 @@ func (b *builder) fillHead(h *program.Head) (starred []key) {
 
 // writeState writes the state for keys and returns its offset. Any below it are left as tasks.
 func (b *builder) writeState(keys []key, most limit) int {
-	if b.lastState = len(b.code); !b.writeList(keys, most) {
-		b.lastState = b.writeFork(keys)
+	if pc := len(b.code); b.writeList(keys, most) {
+		b.reach = max(b.reach, pc+program.ListReach(len(keys)))
+		return pc
 	}
-	return b.lastState
+	return b.writeFork(keys)
 }

@@ -37,9 +37,6 @@ const (
 	ListSize  = 2 // before its columns
 	StateSize = 8 // of a fork, before its table
 	LinkSize  = 4
-	// StateReach is how many bytes Code has at least from any state on, so that
-	// vectors can be loaded from each column and each label.
-	StateReach = 56
 
 	isFork        State = 0x80
 	HasFarLabels  State = 0x02 // of a list
@@ -55,6 +52,10 @@ func (s State) IsFork() bool { return s&isFork != 0 }
 
 // Len returns the number of labels of a list.
 func (s State) Len() int { return int(byte(s >> 8)) }
+
+// ListReach returns how many bytes Code has at least from a list of n labels on, so
+// that a vector can be loaded from each column and each label.
+func ListReach(n int) int { return ListSize + 2*n + (n+MaxListed-1)/MaxListed*MaxListed }
 
 // Probe returns which byte of a listed label of n bytes is tested along with its
 // first. Labels that start alike tend to differ near their end, but the last is often '/'.
