@@ -111,7 +111,7 @@ func TestHotHelpersInline(t *testing.T) {
 		"./vm": "Match newVerdict sight.decides isInsideOctet Verdict.Allowed Verdict.Winner (*machine).enter (*machine).matches (*waiting).slot (*waiting).enter",
 		"./internal/program": "Open (*Head).Settles (*Head).Exclude Code.State Code.Loop Code.Rank Code.ShortRank Code.Branch Code.PastStars " +
 			"Code.Sieve Sieve.Entry (*Automaton).firstChild",
-		"./compile":          "(*builder).extend (*builder).bucket writeColumns",
+		"./compile":          "(*builder).extend (*builder).bucket",
 		"./internal/pattern": "NewRank NextStar Rank.Allows",
 		"./internal/uri":     "Tail authorityStart",
 		"./internal/octet":   "Unescape NormalPrefix",

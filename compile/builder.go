@@ -26,9 +26,10 @@ type builder struct {
 	longest int   // no pattern is longer
 	runs    program.RunBounds
 
-	tasks  []task
-	reach  int // the least size of the finished code
-	budget int // past this size the code gets only the forks and loops that it must have, which bounds it
+	tasks    []task
+	reach    int // the least size of the finished code
+	unshared int // a bound on the loops that can crowd a list
+	budget   int // past this size the code gets only the forks and loops that it must have, which bounds it
 
 	// For one state.
 	sorted          []key

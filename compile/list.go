@@ -34,7 +34,7 @@ func (b *builder) writeList(keys []key, most limit) bool {
 	list := (*[listRoom]byte)(b.extend(listRoom))
 	writeColumns(list, keys, b.view())
 	lengths := list[program.ListSize+n:][:n]
-	mayCrowd := n >= most.crowd && b.runs.Count()+bytes.Count(lengths, []byte{program.MaxListed}) >= most.crowd
+	mayCrowd := n >= most.crowd && b.unshared+bytes.Count(lengths, []byte{program.MaxListed}) >= most.crowd
 	if mayCrowd && pc < b.budget && isCrowded(keys, b.view(), most.crowd) {
 		b.code = b.code[:pc]
 		return false
@@ -62,7 +62,8 @@ func writeColumns(list *[listRoom]byte, keys []key, code program.Code) {
 	n := int(byte(len(keys)))
 	for i, k := range keys {
 		column := (*[3 * program.MaxList]byte)(list[(program.ListSize+i)&listMask:])
-		length := min(k.len(), program.MaxListed)
+		over := k.len() - program.MaxListed
+		length := program.MaxListed + over&(over>>31) // min, which here would be a branch that is hard to predict
 		column[0], column[n], column[2*n] = code[k.pos], byte(length), code[int(k.pos)+program.Probe(length)]
 	}
 }

@@ -58,15 +58,17 @@ func (b *builder) writeLoop(keys []key) (pc int) {
 			open |= uint32(b.bucket(keys, i)) * 0x01010101 << (8 * keys[i].len())
 		}
 	}
-	gate := b.code[len(b.code)-program.GateSize:][:program.GateSize]
+	gate := (*[program.GateSize]byte)(b.code[len(b.code)-program.GateSize:])
 	for i := 0; i < len(gate); i += word.Size {
-		word.Store(gate, i, uint64(^open)*(1<<32+1))
+		word.Store(gate[:], i, uint64(^open)*(1<<32+1))
 	}
 	for i, k := range keys {
-		bucket := b.bucket(keys, i)
-		for depth, c := range b.code[k.pos:][:min(k.len(), program.GateDepth)] {
-			loop.Gate.Low[c&15][depth] &^= bucket
-			loop.Gate.High[c>>4][depth] &^= bucket
+		// What follows a short run changes nothing, since its bucket is open there.
+		bucket, w := b.bucket(keys, i), word.Load32(string(b.view()), int(k.pos))
+		for depth := range program.GateDepth {
+			loop.Gate.Low[w&15][depth] &^= bucket
+			loop.Gate.High[w>>4&15][depth] &^= bucket
+			w >>= 8
 		}
 	}
 	if len(keys) >= minSieveRuns {

@@ -21,7 +21,7 @@ func (b *builder) writeStates(h *program.Head) {
 	b.reach = 0
 	plain := len(b.keys)
 	starred := b.fillHead(h)
-	if len(b.keys) <= program.MaxList {
+	if b.unshared = 0; len(b.keys) <= program.MaxList {
 		b.keys = b.keys[:plain+b.shareLoops(b.keys[plain:])]
 	}
 	if len(b.keys) > 0 {
@@ -30,6 +30,7 @@ func (b *builder) writeStates(h *program.Head) {
 	if len(starred) > 0 {
 		h.Loop = uint32(b.writeLoop(starred))
 	}
+	b.unshared = b.runs.Count() - len(starred) - len(b.looping)
 	for len(b.tasks) > 0 {
 		t := b.tasks[len(b.tasks)-1]
 		b.tasks = b.tasks[:len(b.tasks)-1]

@@ -7,6 +7,11 @@ DATA bytes<>+0(SB)/4, $"&&&&" // the least that stands for itself
 DATA bytes<>+4(SB)/4, $"****"
 GLOBL bytes<>(SB), RODATA|NOPTR, $8
 
+DATA disallow<>(SB)/8, $"disallow"
+GLOBL disallow<>(SB), RODATA|NOPTR, $8
+DATA allow<>(SB)/8, $"\x00\x00\x00allow"
+GLOBL allow<>(SB), RODATA|NOPTR, $8
+
 // COPY copies 32 bytes of the line to the code, and sets out to those that are not literal.
 #define COPY(offset, out) \
 	VMOVDQU   offset(SI)(R13*1), Y0 \
@@ -62,19 +67,18 @@ line:
 	JGT  done
 	MOVQ $0x2020202020202020, AX // folds letters
 	ORQ  (SI), AX
-	MOVQ $0x776f6c6c61736964, BX // disallow
-	MOVL $9, DX
+	MOVQ AX, CX
+	SHLQ $24, CX
 	XORL R12, R12
-	CMPQ AX, BX
-	JEQ  colon
-	SHLQ $24, AX
-	MOVQ $0x776f6c6c61000000, BX // allow
-	CMPQ AX, BX
-	JNE  empty
-	MOVL $6, DX
-	INCL R12
-
-colon:
+	CMPQ CX, allow<>(SB)
+	SETEQ R12
+	CMPQ AX, disallow<>(SB)
+	SETEQ DX
+	ORB  R12, DX
+	JEQ  empty
+	LEAL (R12)(R12*2), AX
+	MOVL $9, DX
+	SUBL AX, DX // past the colon
 	CMPB -1(SI)(DX*1), $':'
 	JNE  done
 	CMPB (SI)(DX*1), $' '

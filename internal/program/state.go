@@ -59,7 +59,7 @@ func ListReach(n int) int { return ListSize + 2*n + (n+MaxListed-1)/MaxListed*Ma
 
 // Probe returns which byte of a listed label of n bytes is tested along with its
 // first. Labels that start alike tend to differ near their end, but the last is often '/'.
-func Probe(n int) int { return max(n-2, 0) }
+func Probe(n int) int { return (n - 2) &^ ((n - 2) >> 31) } // max(n-2, 0), without a branch
 
 // Listed returns where label k of the list s at pc starts, and its length in the list.
 func (c Code) Listed(pc int, s State, k int) (at, n int) {

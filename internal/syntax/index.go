@@ -9,12 +9,15 @@ import (
 )
 
 // An index is a file's text with sets of its bytes, found 64 at a time in the manner of
-// simdjson. With them a reader gets from line to line without looking at what is between.
+// simdjson. With them a reader skips many lines without looking at any.
 type index struct {
 	Decoder
 	padded string // the text
-	end    int    // of the text proper
+	names  initials
+
+	// The blocks start where the first skip does, since many files need none.
 	blocks []block
+	from   int
 }
 
 // A block holds the sets for 64 bytes.
@@ -36,25 +39,29 @@ type initials [16]bool
 
 func (set *initials) add(name string) { set[name[0]&15] = true }
 
-// read indexes body, for a reader that looks for the names with the given initials.
-func (x *index) read(body []byte, d Dialect, names *initials) {
-	x.end = len(x.Decode(body, d))
+// read returns the text of body, which is yet to be marked.
+func (x *index) read(body []byte, d Dialect) string {
+	n := len(x.Decode(body, d))
 	x.buf = append(x.buf, padding...)
-	x.padded = word.String(x.buf)
-	n := x.end/blockSize + 1
-	x.blocks = slices.Grow(x.blocks[:0], n)[:n]
-	markBlocks(x.blocks, x.padded, names)
+	x.padded, x.blocks = word.String(x.buf), x.blocks[:0]
+	return x.padded[:n]
 }
 
 // mayName reports whether the line that starts text, which is padded, may be a User-agent
-// line with a name that has one of the initials. No spelling of that key starts as another
-// does, or has under nine bytes; so after a colon at 10 and a space, any name starts at 12.
+// line with a name that has one of the initials. No spelling of that key starts as another does.
 func mayName(text string, names *initials) bool {
-	switch c := text[0]; {
-	case isEmptyLine(c), c|0x20 == 'a', c|0x20 == 'd', c|0x20 == 's':
+	if c := text[0]; isEmptyLine(c) || c|0x20 == 'a' || c|0x20 == 'd' || c|0x20 == 's' {
 		return false
 	}
-	return text[10] != ':' || text[11] != ' ' || int8(text[12]) <= ' ' || names[text[12]&15]
+	return !hasUsualName(text) || names[text[nameAt]&15]
+}
+
+const nameAt = len("User-agent: ")
+
+// hasUsualName reports whether any name in the line starts at nameAt. No spelling of the key
+// has under nine bytes, so that is so if a colon and a space stand before it.
+func hasUsualName(text string) bool {
+	return text[nameAt-2] == ':' && text[nameAt-1] == ' ' && int8(text[nameAt]) > ' '
 }
 
 // markBlocksPortable is markBlocks in Go. It leaves out the padding but for its first byte.
@@ -69,27 +76,52 @@ func markBlocksPortable(blocks []block, text string, names *initials) {
 	}
 }
 
-// nextLine returns the start of the line after the one that holds pos, which is at most x.end.
-func (x *index) nextLine(pos int) int {
-	for {
-		if ends := x.blocks[uint(pos)/blockSize].ends >> (uint(pos) % blockSize); ends != 0 {
-			return pos + bits.TrailingZeros64(ends) + 1
-		}
-		pos = pos | (blockSize - 1) + 1
+// mark makes the blocks, unless there are some, for the text of s from pos on.
+func (x *index) mark(s *Scanner, pos int) {
+	if len(x.blocks) == 0 {
+		n := (len(s.text)-pos)/blockSize + 1
+		x.from, x.blocks = pos, slices.Grow(x.blocks, n)[:n]
+		markBlocks(x.blocks, x.padded[pos:], &x.names)
 	}
 }
 
-// skipToName moves s, which has read a line, on to the next that mayName.
-func (x *index) skipToName(s *Scanner) {
-	from := uint(s.Pos - 1)
+// skipComments moves s over the lines that start with '#'.
+func (x *index) skipComments(s *Scanner) {
+	for ; x.padded[s.Pos] == '#'; s.Line++ {
+		x.mark(s, s.Pos)
+		at := uint(s.Pos - x.from)
+		for x.blocks[at/blockSize].ends>>(at%blockSize) == 0 {
+			at += blockSize - at%blockSize
+		}
+		s.Pos = x.from + int(at) + bits.TrailingZeros64(x.blocks[at/blockSize].ends>>(at%blockSize)) + 1
+	}
+}
+
+// skipToName moves s, which has read a line, on to the next that may have one of names.
+func (x *index) skipToName(s *Scanner, names []string) {
+	x.mark(s, s.Pos-1)
+	from := uint(s.Pos - 1 - x.from)
 	line, ahead := s.Line-1, ^uint64(0)<<(from%blockSize)
 	for k := int(from / blockSize); k < len(x.blocks); k, ahead = k+1, ^uint64(0) {
 		b := &x.blocks[k]
-		if leads := b.leads & ahead; leads != 0 {
-			s.Pos, s.Line = k*blockSize+bits.TrailingZeros64(leads)+1, line+bits.OnesCount64(b.ends&ahead&(leads^(leads-1)))
-			return
+		for leads := b.leads & ahead; leads != 0; leads &= leads - 1 {
+			if pos := x.from + k*blockSize + bits.TrailingZeros64(leads) + 1; !namesOther(x.padded[pos:], names) {
+				s.Pos, s.Line = pos, line+bits.OnesCount64(b.ends&ahead&(leads^(leads-1)))
+				return
+			}
 		}
 		line += bits.OnesCount64(b.ends & ahead)
 	}
 	s.Pos = len(s.text)
+}
+
+// namesOther is a second look at a line that mayName: at two whole bytes of the name.
+func namesOther(text string, names []string) bool {
+	const caseBit = 0x20
+	for _, name := range names {
+		if (text[nameAt]^name[0])&^caseBit == 0 && (len(name) == 1 || (text[nameAt+1]^name[1])&^caseBit == 0) {
+			return false
+		}
+	}
+	return hasUsualName(text)
 }

@@ -10,12 +10,11 @@ type Reader struct {
 
 // Reset starts on body for s. It does not retain body.
 func (r *Reader) Reset(body []byte, s *Selection) {
-	var names initials
+	r.names = initials{}
 	for _, name := range s.names {
-		names.add(name)
+		r.names.add(name)
 	}
-	r.read(body, s.dialect, &names)
-	r.text, r.dialect, r.Pos, r.Line = r.padded[:r.end], s.dialect, 0, 0
+	r.text, r.dialect, r.Pos, r.Line = r.read(body, s.dialect), s.dialect, 0, 0
 }
 
 // Text returns the text that Rules refer to. It is valid until the next Reset, and Padding
@@ -25,13 +24,16 @@ func (r *Reader) Text() string { return r.text }
 // Next gives s the next record that may concern it, and reports whether there was one.
 func (r *Reader) Next(s *Selection) bool {
 	switch {
-	case r.Pos >= r.end:
+	case r.Pos >= len(r.text):
 		return false
 	case s.at.Group > 0 && !s.InGroup():
 		// Whatever is skipped, a line that names the crawler is the first of its group to do so.
-		r.skipToName(&r.Scanner)
+		r.skipToName(&r.Scanner, s.names)
 	default:
 		for r.SkipLine(s.at.blockOpen) {
+			if s.at.Group == 0 { // many files start with pages of them
+				r.skipComments(&r.Scanner)
+			}
 		}
 	}
 	var record Record
@@ -45,13 +47,14 @@ func (r *Reader) Next(s *Selection) bool {
 // SkipLine passes over the next line if its first byte shows that it can change nothing
 // for a Selection. One that starts with s, as Sitemap does, can at most end a block.
 func (r *Reader) SkipLine(inBlock bool) bool {
-	if r.Pos >= r.end {
+	if r.Pos >= len(r.text) {
 		return false
 	}
-	if c := r.padded[r.Pos]; !isEmptyLine(c) && (inBlock || c|0x20 != 's') {
+	c := r.text[r.Pos]
+	if !isEmptyLine(c) && (inBlock || c|0x20 != 's') {
 		return false
 	}
-	r.Pos, r.Line = r.nextLine(r.Pos), r.Line+1
+	r.Pos, r.Line = nextLine(r.padded, r.Pos), r.Line+1
 	return true
 }
 

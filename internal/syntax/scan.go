@@ -61,16 +61,7 @@ func (s *Scanner) Scan(r *Record) bool {
 	for s.Pos < len(text) {
 		start := s.Pos
 		end := start + contentEnd.Index(text[start:])
-		next := end
-		if next < len(text) && text[next] != '\n' {
-			if text[next] == '#' {
-				next += lineEnd.Index(text[next:])
-			}
-			if strings.HasPrefix(text[next:], "\r\n") {
-				next++
-			}
-		}
-		s.Pos = next + 1
+		s.Pos = nextLine(text, end)
 		s.Line++
 
 		if s.skipping && (text[start]|0x20 == 'd' || text[start]|0x20 == 'a') {
@@ -108,6 +99,19 @@ func (s *Scanner) Scan(r *Record) bool {
 		return true
 	}
 	return false
+}
+
+// nextLine returns the start of the line after the one that holds pos.
+func nextLine(text string, pos int) int {
+	if pos < len(text) && text[pos] != '\n' {
+		if text[pos] != '\r' {
+			pos += lineEnd.Index(text[pos:])
+		}
+		if strings.HasPrefix(text[pos:], "\r\n") {
+			pos++
+		}
+	}
+	return pos + 1
 }
 
 // isGraphic reports whether c is printable ASCII, and so no part of white space.
