@@ -30,11 +30,11 @@ GLOBL allow<>(SB), RODATA|NOPTR, $8
 
 // PUSH appends the key in AX to the slice at R12, or gives up the line if that is full.
 #define PUSH \
-	MOVQ 8(R12), BX     \
-	CMPQ BX, 16(R12)    \
-	JEQ  done           \
-	INCQ 8(R12)         \
-	MOVQ (R12), R12     \
+	MOVQ 8(R12), BX      \
+	CMPQ BX, 16(R12)     \
+	JEQ  done            \
+	INCQ 8(R12)          \
+	MOVQ (R12), R12      \
 	MOVQ AX, (R12)(BX*8)
 
 // func storeUsual(u *usual)
@@ -60,30 +60,30 @@ TEXT ·storeUsual(SB), NOSPLIT, $24-8
 	VPBROADCASTD bytes<>+4(SB), Y3
 
 line:
-	INCQ R9
-	CMPQ R9, $0xffff
-	JHI  done
-	CMPQ DI, last-16(SP)
-	JGT  done
-	MOVQ $0x2020202020202020, AX // folds letters
-	ORQ  (SI), AX
-	MOVQ AX, CX
-	SHLQ $24, CX
-	XORL R12, R12
-	CMPQ CX, allow<>(SB)
+	INCQ  R9
+	CMPQ  R9, $0xffff
+	JHI   done
+	CMPQ  DI, last-16(SP)
+	JGT   done
+	MOVQ  $0x2020202020202020, AX // folds letters
+	ORQ   (SI), AX
+	MOVQ  AX, CX
+	SHLQ  $24, CX
+	XORL  R12, R12
+	CMPQ  CX, allow<>(SB)
 	SETEQ R12
-	CMPQ AX, disallow<>(SB)
+	CMPQ  AX, disallow<>(SB)
 	SETEQ DX
-	ORB  R12, DX
-	JEQ  empty
-	LEAL (R12)(R12*2), AX
-	MOVL $9, DX
-	SUBL AX, DX // past the colon
-	CMPB -1(SI)(DX*1), $':'
-	JNE  done
-	CMPB (SI)(DX*1), $' '
-	JNE  value
-	INCL DX
+	ORB   R12, DX
+	JEQ   empty
+	LEAL  (R12)(R12*2), AX
+	MOVL  $9, DX
+	SUBL  AX, DX                  // past the colon
+	CMPB  -1(SI)(DX*1), $':'
+	JNE   done
+	CMPB  (SI)(DX*1), $' '
+	JNE   value
+	INCL  DX
 
 value:
 	MOVBLZX (SI)(DX*1), AX
@@ -108,7 +108,7 @@ stop:
 	CMOVLCS CX, R10
 	MOVBLZX (SI)(CX*1), BX
 	MOVL    CX, R14
-	SUBL    DX, R14        // the specificity, once stars are taken off
+	SUBL    DX, R14 // the specificity, once stars are taken off
 	CMPB    BX, $'\r'
 	JHI     mark
 
@@ -127,33 +127,33 @@ space:
 	JNE     done
 
 accept: // as ShortAccept has it
-	SUBL  R11, R14
-	LEAL  2(R12)(R14*2), AX
-	SHLL  $8, AX
-	LEAL  -1(CX), BX
-	SUBL  R14, BX
-	CMPL  BX, $63
-	JHI   done
-	ORL   BX, AX
-	SHLL  $8, AX
-	MOVB  $'#', AX
-	MOVL  AX, (DI)(CX*1)
-	MOVW  R9, 3(DI)(CX*1)
+	SUBL R11, R14
+	LEAL 2(R12)(R14*2), AX
+	SHLL $8, AX
+	LEAL -1(CX), BX
+	SUBL R14, BX
+	CMPL BX, $63
+	JHI  done
+	ORL  BX, AX
+	SHLL $8, AX
+	MOVB $'#', AX
+	MOVL AX, (DI)(CX*1)
+	MOVW R9, 3(DI)(CX*1)
 
-	MOVQ DI, BX
-	SUBQ code-24(SP), BX
-	LEAL (BX)(R10*1), AX
-	SHLQ $32, AX
-	LEAL 1(BX)(DX*1), BX
-	ORQ  BX, AX              // the key
-	SUBL DX, R10
-	CMPL R10, R14
-	JNE  special
-	CMPL R10, $2
-	JCS  special
-	MOVQ usual_keys(R8), R12
+	MOVQ    DI, BX
+	SUBQ    code-24(SP), BX
+	LEAL    (BX)(R10*1), AX
+	SHLQ    $32, AX
+	LEAL    1(BX)(DX*1), BX
+	ORQ     BX, AX          // the key
+	SUBL    DX, R10
+	CMPL    R10, R14
+	JNE     special
+	CMPL    R10, $2
+	JCS     special
+	MOVQ    usual_keys(R8), R12
 	PUSH
-	MOVBLZX 1(SI)(DX*1), AX  // as Exclude does
+	MOVBLZX 1(SI)(DX*1), AX // as Exclude does
 	MOVQ    usual_settled(R8), R12
 	MOVL    AX, BX
 	SHRL    $6, BX
@@ -162,9 +162,9 @@ accept: // as ShortAccept has it
 	MOVQ    DX, (R12)(BX*8)
 
 stored:
-	LEAQ  5(DI)(CX*1), DI
-	ADDQ  R13, SI
-	JMP   line
+	LEAQ 5(DI)(CX*1), DI
+	ADDQ R13, SI
+	JMP  line
 
 special:
 	MOVQ usual_special(R8), R12

@@ -109,7 +109,7 @@ stop:
 	ADD   R13, R4
 	CMP   R10, R4
 	CSEL  LO, R4, R10, R10
-	SUB   R3, R4, R14      // the specificity, once stars are taken off
+	SUB   R3, R4, R14 // the specificity, once stars are taken off
 	MOVBU (R1)(R4), R8
 	CMP   $'*', R8
 	BEQ   star
@@ -144,27 +144,27 @@ accept: // as ShortAccept has it
 	ORR  R9<<24, R15
 	MOVD R15, (R2)(R4)
 
-	SUB  R5, R2, R8
-	ADD  R8, R3, R7
-	ADD  $1, R7
-	ADD  R10, R8
-	ORR  R8<<32, R7            // the key
-	SUB  R3, R10
-	CMP  R10, R14
-	BNE  special
-	CMP  $2, R10
-	BLO  special
-	MOVD usual_keys(R0), R12
+	SUB   R5, R2, R8
+	ADD   R8, R3, R7
+	ADD   $1, R7
+	ADD   R10, R8
+	ORR   R8<<32, R7 // the key
+	SUB   R3, R10
+	CMP   R10, R14
+	BNE   special
+	CMP   $2, R10
+	BLO   special
+	MOVD  usual_keys(R0), R12
 	PUSH
-	ADD  $1, R3                // as Exclude does
+	ADD   $1, R3     // as Exclude does
 	MOVBU (R1)(R3), R7
-	MOVD usual_settled(R0), R12
-	LSR  $6, R7, R8
-	MOVD $1, R15
-	LSL  R7, R15
-	MOVD (R12)(R8<<3), R7
-	BIC  R15, R7
-	MOVD R7, (R12)(R8<<3)
+	MOVD  usual_settled(R0), R12
+	LSR   $6, R7, R8
+	MOVD  $1, R15
+	LSL   R7, R15
+	MOVD  (R12)(R8<<3), R7
+	BIC   R15, R7
+	MOVD  R7, (R12)(R8<<3)
 
 stored:
 	ADD $5, R4

@@ -18,21 +18,21 @@ GLOBL rawBytes<>(SB), RODATA|NOPTR, $16
 	VPCMPEQB  text, Y4, Y4  \
 	VPMOVMSKB Y4, out
 
-// CANDIDATES sets out to those of 32 labels, from number k, that are empty or agree with
+// CANDIDATES sets out to those of 32 labels, from number k in the column at CX, that are empty or agree with
 // the text at their first byte and their probe. Y1 and Y2 are the halves of the text,
 // in both lanes, and Y3 is its first byte.
 #define CANDIDATES(k, out) \
-	VMOVDQU   k(CX)(R9*1), Y4    \
-	VPSUBUSB  Y7, Y4, Y5         \
-	VPSHUFB   Y5, Y1, Y9         \
-	VPSHUFB   Y5, Y2, Y6         \
-	VPSLLW    $3, Y5, Y5         \
-	VPBLENDVB Y5, Y6, Y9, Y5     \
+	VMOVDQU   k(CX)(R9*1), Y4     \
+	VPSUBUSB  Y7, Y4, Y5          \
+	VPSHUFB   Y5, Y1, Y9          \
+	VPSHUFB   Y5, Y2, Y6          \
+	VPSLLW    $3, Y5, Y5          \
+	VPBLENDVB Y5, Y6, Y9, Y5      \
 	VPCMPEQB  k(CX)(R9*2), Y5, Y5 \
-	VPCMPEQB  k(CX), Y3, Y6      \
-	VPCMPEQB  Y8, Y4, Y4         \
-	VPAND     Y5, Y6, Y5         \
-	VPOR      Y4, Y5, Y5         \
+	VPCMPEQB  k(CX), Y3, Y6       \
+	VPCMPEQB  Y8, Y4, Y4          \
+	VPAND     Y5, Y6, Y5          \
+	VPOR      Y4, Y5, Y5          \
 	VPMOVMSKB Y5, out
 
 // SHORT compares the two bytes at offset from the action in BX with those of a short Accept.
@@ -89,6 +89,9 @@ GLOBL tableOrder<>(SB), RODATA|NOPTR, $32
 	VPMOVMSKB Y0, out
 
 // func glance(code program.Code, state, loop int, text string, asWritten bool) (s sight)
+//
+// DI is the code, R8 the list, SI the text and DX its length, up to 64. The numbers that
+// stand for the layout are those of program.State, program.Loop and program.ShortAccept.
 TEXT ·glance(SB), NOSPLIT, $0-80
 	MOVQ text_base+32(FP), SI
 	MOVQ text_len+40(FP), DX
@@ -110,10 +113,14 @@ vector:
 	JNE            raw
 
 normal:
-	MOVQ  code_base+0(FP), DI
-	MOVQ  state+16(FP), R8
-	TESTQ R8, R8
-	JEQ   listed
+	MOVQ       code_base+0(FP), DI
+	MOVQ       loop+24(FP), AX
+	PREFETCHT0 (DI)(AX*1) // the Gate, or else the first rules
+	PREFETCHT0 64(DI)(AX*1)
+	PREFETCHT0 128(DI)(AX*1)
+	MOVQ       state+16(FP), R8
+	TESTQ      R8, R8
+	JEQ        listed
 
 	ADDQ           DI, R8
 	TESTB          $0x80, (R8)
@@ -149,7 +156,7 @@ candidate:
 	MOVBLZX (BX)(CX*1), R13 // its length
 	LEAQ    (BX)(R9*2), R12
 	MOVWLZX (R12)(CX*2), BX // its label
-	TESTB   $2, (R8)
+	TESTB   $2, (R8)        // HasFarLabels
 	JNE     far
 
 compare:
@@ -235,7 +242,7 @@ far:
 	MOVL (R12)(CX*4), BX
 	JMP  compare
 
-other: // a final '*' or '$' may stand before the Accept
+other: // a final '*' or '$' may stand before the Accept, if the byte after the label was seen
 	CMPL R13, $32
 	JEQ  listOther
 	SHORT(1)

@@ -53,14 +53,17 @@
 
 // CLOSED sets out to those of the 16 positions in a that the Gate does not pass. b follows a.
 #define CLOSED(a, b, out) \
-	VMOVI $0, out.B16              \
-	PRUNE(0, a, b, V16, V20, out)  \
-	PRUNE(1, a, b, V17, V21, out)  \
-	PRUNE(2, a, b, V18, V22, out)  \
-	PRUNE(3, a, b, V19, V23, out)  \
+	VMOVI $0, out.B16               \
+	PRUNE(0, a, b, V16, V20, out)   \
+	PRUNE(1, a, b, V17, V21, out)   \
+	PRUNE(2, a, b, V18, V22, out)   \
+	PRUNE(3, a, b, V19, V23, out)   \
 	VCMEQ V24.B16, out.B16, out.B16
 
 // func glance(code program.Code, state, loop int, text string, asWritten bool) (s sight)
+//
+// R0 is the code, R1 the text and R2 its length. The numbers that stand for the layout are
+// those of program.State, program.Loop and program.ShortAccept.
 TEXT ·glance(SB), NOSPLIT, $0-80
 	MOVD text_base+32(FP), R1
 	MOVD text_len+40(FP), R2
@@ -96,12 +99,12 @@ normal:
 	ADD   R0, R4
 	MOVBU (R4), R6
 	TBNZ  $7, R6, fork
-	MOVBU 1(R4), R9          // the number of labels
-	ADD   $2, R4             // their first column
-	ADD   R9, R4, R19        // their lengths
-	ADD   R9, R19, R20       // their probes
-	ADD   R9, R20, R21       // their offsets
-	MOVD  $0, R14            // those that are done
+	MOVBU 1(R4), R9    // the number of labels
+	ADD   $2, R4       // their first column
+	ADD   R9, R4, R19  // their lengths
+	ADD   R9, R19, R20 // their probes
+	ADD   R9, R20, R21 // their offsets
+	MOVD  $0, R14      // those that are done
 	VDUP  V0.B[0], V16.B16
 	VMOVI $2, V17.B16
 	VMOVI $0, V18.B16
@@ -126,7 +129,7 @@ candidate:
 	BHS   listed
 	MOVBU (R19)(R8), R13    // its length
 	MOVHU (R21)(R8<<1), R12 // its label
-	TBZ   $1, R6, compare
+	TBZ   $1, R6, compare   // HasFarLabels
 	MOVWU (R21)(R8<<2), R12
 
 compare:
@@ -137,10 +140,10 @@ compare:
 	GATHER(V2, V3, R7)
 	ORN   R7, R3, R7
 	RBIT  R7, R7
-	CLZ   R7, R7         // where it differs from the text
+	CLZ   R7, R7   // where it differs from the text
 	CMP   R13, R7
 	BLO   candidate
-	ADD   R13, R12       // its action
+	ADD   R13, R12 // its action
 	SHORT(0)
 	BNE   other
 
@@ -153,7 +156,7 @@ accept:
 	CSEL  HI, R12, R11, R11
 	B     candidate
 
-other: // a final '*' or '$' may stand before the Accept
+other: // a final '*' or '$' may stand before the Accept, if the byte after the label was seen
 	CMP     $32, R13
 	BEQ     listOther
 	SHORT(1)

@@ -8,6 +8,8 @@ import (
 )
 
 // lastOffset is the last in a page from which glance may load, or -1 if it may not run.
+//
+//lint:ignore U1000 the assembly reads it
 var lastOffset = func() int32 {
 	if !word.HasVectors {
 		return -1

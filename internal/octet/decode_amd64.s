@@ -25,7 +25,7 @@ GLOBL bytes<>(SB), RODATA|NOPTR, $32
 TEXT ·decode(SB), NOSPLIT, $0-56
 	MOVQ    text_base+24(FP), SI
 	MOVQ    text_len+32(FP), DX
-	ADDQ    SI, DX              // the end of text
+	ADDQ    SI, DX // the end of text
 	LEAL    -1(DX), AX
 	ANDL    $4095, AX
 	CMPL    AX, $(4096-32)
@@ -44,16 +44,16 @@ TEXT ·decode(SB), NOSPLIT, $0-56
 copy:
 	COPY(0, AX)
 	COPY(16, BX)
-	SHLL   $16, BX
-	ORL    BX, AX
-	BTSQ   $32, AX
-	TZCNTQ AX, AX // BSF where there is no TZCNT, which is the same here
-	ADDQ   AX, SI
-	ADDQ   AX, DI
-	CMPQ   SI, DX
-	JCC    end
-	CMPL   AX, $32
-	JEQ    copy
+	SHLL    $16, BX
+	ORL     BX, AX
+	BTSQ    $32, AX
+	TZCNTQ  AX, AX // BSF where there is no TZCNT, which is the same here
+	ADDQ    AX, SI
+	ADDQ    AX, DI
+	CMPQ    SI, DX
+	JCC     end
+	CMPL    AX, $32
+	JEQ     copy
 	MOVBLZX (SI), AX
 	CMPB    AX, $'%'
 	JEQ     percent
@@ -91,12 +91,12 @@ put: // the octet in AX, as one byte or two
 	LEAQ    1(DI)(BX*1), DI
 
 more:
-	CMPQ SI, DX
-	JCC  done
+	CMPQ    SI, DX
+	JCC     done
 	MOVBLZX (SI), AX
-	CMPB AX, $'%'
-	JEQ  percent
-	JMP  copy
+	CMPB    AX, $'%'
+	JEQ     percent
+	JMP     copy
 
 end: // take back what was copied past the end
 	SUBQ DX, SI

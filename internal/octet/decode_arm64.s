@@ -39,7 +39,7 @@ copy:
 	ADD   R5, R4
 	CMP   $0, R3
 	CSEL  NE, R5, R4, R3
-	LSR   $3, R3         // the bytes that need no decoding
+	LSR   $3, R3 // the bytes that need no decoding
 	ADD   R3, R1
 	ADD   R3, R0
 	CMP   R2, R1

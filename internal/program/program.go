@@ -55,7 +55,7 @@ type Layout struct {
 // Size returns the bytes of memory that l refers to.
 func (l *Layout) Size() int { return len(l.Code) + l.Runs.size() }
 
-// AppendLikely appends the places in Code that a match on path, which starts with '/', and
+// AppendLikely appends the places in Code that a match on path, which is not empty, and
 // the quoting of its rule are likeliest to read.
 func (l *Layout) AppendLikely(places []*byte, path string) []*byte {
 	const line = 64

@@ -15,7 +15,7 @@ const (
 	Accept      = octet.Lead // see AppendAccept; what follows tells it from the start of an octet
 	AcceptAtEnd = '$'        // an Accept follows; any other '$' is literal
 	Star        = octet.Star // a loop, whose one run follows
-	SharedStar  = '+'        // a Loop with many runs; no pattern holds one
+	SharedStar  = '+'        // a Loop, which many runs share; in a pattern it is literal
 )
 
 // A rule is stored as its line, which a verdict must be able to quote. The line ends

@@ -28,8 +28,8 @@ TEXT ·isCleanVector(SB), NOSPLIT, $0-17
 	VMOVI $'e', V25.B16
 	VMOVI $0x20, V26.B16
 	VMOVI $0, V27.B16
-	VMOVI $0, V6.B16            // the last 16
-	VMOVI $0, V7.B16            // all suspects so far
+	VMOVI $0, V6.B16 // the last 16
+	VMOVI $0, V7.B16 // all suspects so far
 
 loop:
 	VLD1.P 16(R0), [V0.B16]

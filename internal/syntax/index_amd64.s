@@ -20,32 +20,32 @@ GLOBL others<>(SB), RODATA|NOPTR, $16
 
 // MARK writes one half of each set of the block at DI, for 32 bytes of text.
 #define MARK(text, half) \
-	VMOVDQU   text(SI), Y0                 \
-	VMOVDQU   (text+1)(SI), Y1             \
-	VPCMPEQB  Y1, Y5, Y2                   \
-	VPCMPEQB  Y0, Y6, Y3                   \
-	VPCMPEQB  Y0, Y5, Y0                   \
-	VPANDN    Y3, Y2, Y2                   \
-	VPOR      Y2, Y0, Y0                   \
-	VPMOVMSKB Y0, AX                       \
-	MOVL      AX, (block_ends+half)(DI)    \
-	VPOR      Y1, Y10, Y2                  \
-	VPSHUFB   Y2, Y11, Y3                  \
-	VPCMPEQB  Y2, Y3, Y2                   \
-	VPSHUFB   Y1, Y12, Y3                  \
-	VPCMPEQB  Y1, Y3, Y1                   \
-	VPOR      Y1, Y2, Y1                   \
-	VMOVDQU   (text+13)(SI), Y2            \
-	VPSHUFB   Y2, Y13, Y3                  \
-	VPCMPGTB  Y10, Y2, Y2                  \
-	VPAND     Y2, Y3, Y2                   \
-	VPCMPEQB  (text+11)(SI), Y9, Y3        \
-	VPCMPEQB  (text+12)(SI), Y10, Y4       \
-	VPAND     Y3, Y4, Y3                   \
-	VPAND     Y2, Y3, Y2                   \
-	VPOR      Y1, Y2, Y1                   \
-	VPANDN    Y0, Y1, Y0                   \
-	VPMOVMSKB Y0, AX                       \
+	VMOVDQU   text(SI), Y0               \
+	VMOVDQU   (text+1)(SI), Y1           \
+	VPCMPEQB  Y1, Y5, Y2                 \
+	VPCMPEQB  Y0, Y6, Y3                 \
+	VPCMPEQB  Y0, Y5, Y0                 \
+	VPANDN    Y3, Y2, Y2                 \
+	VPOR      Y2, Y0, Y0                 \
+	VPMOVMSKB Y0, AX                     \
+	MOVL      AX, (block_ends+half)(DI)  \
+	VPOR      Y1, Y10, Y2                \
+	VPSHUFB   Y2, Y11, Y3                \
+	VPCMPEQB  Y2, Y3, Y2                 \
+	VPSHUFB   Y1, Y12, Y3                \
+	VPCMPEQB  Y1, Y3, Y1                 \
+	VPOR      Y1, Y2, Y1                 \
+	VMOVDQU   (text+13)(SI), Y2          \
+	VPSHUFB   Y2, Y13, Y3                \
+	VPCMPGTB  Y10, Y2, Y2                \
+	VPAND     Y2, Y3, Y2                 \
+	VPCMPEQB  (text+11)(SI), Y9, Y3      \
+	VPCMPEQB  (text+12)(SI), Y10, Y4     \
+	VPAND     Y3, Y4, Y3                 \
+	VPAND     Y2, Y3, Y2                 \
+	VPOR      Y1, Y2, Y1                 \
+	VPANDN    Y0, Y1, Y0                 \
+	VPMOVMSKB Y0, AX                     \
 	MOVL      AX, (block_leads+half)(DI)
 
 // func markBlocksVector(blocks []block, text string, names *initials)

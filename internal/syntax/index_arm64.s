@@ -6,39 +6,39 @@
 // MARK sets ends and leads to a bit, as in V31, for each member among the next 16 bytes.
 // V0 holds those, and V1 the next; V2 is the first byte of the line after each.
 #define MARK(ends, leads) \
-	VLD1   (R2), [V0.B16, V1.B16]       \
-	ADD    $16, R2                      \
-	VEXT   $1, V1.B16, V0.B16, V2.B16   \
-	VCMEQ  V16.B16, V2.B16, V3.B16      \
-	VCMEQ  V17.B16, V0.B16, V4.B16      \
-	VAND   V4.B16, V3.B16, V3.B16       \
-	VEOR   V4.B16, V3.B16, ends.B16     \
-	VCMEQ  V16.B16, V0.B16, V4.B16      \
-	VORR   V4.B16, ends.B16, ends.B16   \
-	VAND   V31.B16, ends.B16, ends.B16  \
-	VAND   V18.B16, V2.B16, V3.B16      \
-	VTBL   V3.B16, [V24.B16], V4.B16    \
-	VTBL   V3.B16, [V25.B16], V3.B16    \
-	VCMEQ  V2.B16, V3.B16, V3.B16       \
-	VORR   V20.B16, V2.B16, V2.B16      \
-	VCMEQ  V2.B16, V4.B16, V4.B16       \
-	VORR   V4.B16, V3.B16, V5.B16       \
-	VEXT   $13, V1.B16, V0.B16, V2.B16  \
-	VAND   V18.B16, V2.B16, V3.B16      \
-	VTBL   V3.B16, [V26.B16], V3.B16    \
-	VSUB   V21.B16, V2.B16, V2.B16      \
-	VUMIN  V22.B16, V2.B16, V4.B16      \
-	VCMEQ  V2.B16, V4.B16, V4.B16       \
-	VAND   V4.B16, V3.B16, V3.B16       \
-	VEXT   $11, V1.B16, V0.B16, V2.B16  \
-	VCMEQ  V19.B16, V2.B16, V2.B16      \
-	VAND   V2.B16, V3.B16, V3.B16       \
-	VEXT   $12, V1.B16, V0.B16, V2.B16  \
-	VCMEQ  V20.B16, V2.B16, V2.B16      \
-	VAND   V2.B16, V3.B16, V3.B16       \
-	VORR   V3.B16, V5.B16, V5.B16       \
-	VAND   ends.B16, V5.B16, V5.B16     \
-	VEOR   ends.B16, V5.B16, leads.B16
+	VLD1  (R2), [V0.B16, V1.B16]      \
+	ADD   $16, R2                     \
+	VEXT  $1, V1.B16, V0.B16, V2.B16  \
+	VCMEQ V16.B16, V2.B16, V3.B16     \
+	VCMEQ V17.B16, V0.B16, V4.B16     \
+	VAND  V4.B16, V3.B16, V3.B16      \
+	VEOR  V4.B16, V3.B16, ends.B16    \
+	VCMEQ V16.B16, V0.B16, V4.B16     \
+	VORR  V4.B16, ends.B16, ends.B16  \
+	VAND  V31.B16, ends.B16, ends.B16 \
+	VAND  V18.B16, V2.B16, V3.B16     \
+	VTBL  V3.B16, [V24.B16], V4.B16   \
+	VTBL  V3.B16, [V25.B16], V3.B16   \
+	VCMEQ V2.B16, V3.B16, V3.B16      \
+	VORR  V20.B16, V2.B16, V2.B16     \
+	VCMEQ V2.B16, V4.B16, V4.B16      \
+	VORR  V4.B16, V3.B16, V5.B16      \
+	VEXT  $13, V1.B16, V0.B16, V2.B16 \
+	VAND  V18.B16, V2.B16, V3.B16     \
+	VTBL  V3.B16, [V26.B16], V3.B16   \
+	VSUB  V21.B16, V2.B16, V2.B16     \
+	VUMIN V22.B16, V2.B16, V4.B16     \
+	VCMEQ V2.B16, V4.B16, V4.B16      \
+	VAND  V4.B16, V3.B16, V3.B16      \
+	VEXT  $11, V1.B16, V0.B16, V2.B16 \
+	VCMEQ V19.B16, V2.B16, V2.B16     \
+	VAND  V2.B16, V3.B16, V3.B16      \
+	VEXT  $12, V1.B16, V0.B16, V2.B16 \
+	VCMEQ V20.B16, V2.B16, V2.B16     \
+	VAND  V2.B16, V3.B16, V3.B16      \
+	VORR  V3.B16, V5.B16, V5.B16      \
+	VAND  ends.B16, V5.B16, V5.B16    \
+	VEOR  ends.B16, V5.B16, leads.B16
 
 // func markBlocksVector(blocks []block, text string, names *initials)
 TEXT ·markBlocksVector(SB), NOSPLIT, $0-48
@@ -75,7 +75,7 @@ block:
 	VADDP  V13.B16, V12.B16, V12.B16
 	VADDP  V8.B16, V6.B16, V6.B16
 	VADDP  V12.B16, V10.B16, V10.B16
-	VADDP  V10.B16, V6.B16, V6.B16   // ends, then leads
+	VADDP  V10.B16, V6.B16, V6.B16 // ends, then leads
 	VST1.P [V6.B16], 16(R0)
 	SUBS   $1, R1
 	BNE    block

@@ -4,11 +4,11 @@
 
 // MEMBERS sets each byte of v to its bit in V3 if it is in V0, V1 or V2, and otherwise to 0.
 #define MEMBERS(v) \
-	VCMEQ V0.B16, v.B16, V6.B16 \
-	VCMEQ V1.B16, v.B16, V7.B16 \
-	VCMEQ V2.B16, v.B16, v.B16  \
+	VCMEQ V0.B16, v.B16, V6.B16  \
+	VCMEQ V1.B16, v.B16, V7.B16  \
+	VCMEQ V2.B16, v.B16, v.B16   \
 	VORR  V6.B16, V7.B16, V6.B16 \
-	VORR  V6.B16, v.B16, v.B16  \
+	VORR  V6.B16, v.B16, v.B16   \
 	VAND  V3.B16, v.B16, v.B16
 
 // func indexVector(set *Set, s string) int
