@@ -17,7 +17,7 @@ type task struct {
 
 // writeStates writes the states and the shared loops for all keys.
 func (b *builder) writeStates(h *program.Head) {
-	clear(b.extend(word.Size - program.AcceptSize)) // a word can be loaded at any label and action
+	clear(b.extend(word.Size - program.MinAccept)) // a word can be loaded at any label and action
 	b.reach = 0
 	plain := len(b.keys)
 	starred := b.fillHead(h)

@@ -126,19 +126,27 @@ space:
 	CMPL    BX, $0x0a0d
 	JNE     done
 
-accept: // as ShortAccept has it
+accept: // as AppendAccept has it
 	SUBL R11, R14
 	LEAL 2(R12)(R14*2), AX
 	SHLL $8, AX
 	LEAL -1(CX), BX
 	SUBL R14, BX
-	CMPL BX, $63
+	CMPL BX, $31
 	JHI  done
 	ORL  BX, AX
+	XORL R12, R12
+	CMPL R9, $0xff
+	JLS  near
+	ORL  $0x20, AX
+	INCL R12
+
+near:
 	SHLL $8, AX
 	MOVB $'#', AX
 	MOVL AX, (DI)(CX*1)
 	MOVW R9, 3(DI)(CX*1)
+	LEAL 4(CX)(R12*1), CX // the bytes that the rule takes
 
 	MOVQ    DI, BX
 	SUBQ    code-24(SP), BX
@@ -162,7 +170,7 @@ accept: // as ShortAccept has it
 	MOVQ    DX, (R12)(BX*8)
 
 stored:
-	LEAQ 5(DI)(CX*1), DI
+	ADDQ CX, DI
 	ADDQ R13, SI
 	JMP  line
 

@@ -131,18 +131,22 @@ space:
 	CMP   $0x0a0d, R8
 	BNE   done
 
-accept: // as ShortAccept has it
+accept: // as AppendAccept has it
 	SUB  R11, R14
 	ADD  $1, R14, R7
 	SUB  R7, R4, R8
-	CMP  $63, R8
+	CMP  $31, R8
 	BHI  done
 	ADD  R7<<1, R12, R7
 	MOVD $'#', R15
+	CMP  $0xff, R9
+	CSET HI, R12
+	ORR  R12<<13, R15
 	ORR  R8<<8, R15
 	ORR  R7<<16, R15
 	ORR  R9<<24, R15
 	MOVD R15, (R2)(R4)
+	ADD  R12, R4
 
 	SUB   R5, R2, R8
 	ADD   R8, R3, R7
@@ -167,7 +171,7 @@ accept: // as ShortAccept has it
 	MOVD  R7, (R12)(R8<<3)
 
 stored:
-	ADD $5, R4
+	ADD $4, R4
 	ADD R4, R2
 	ADD R13, R1
 	B   line

@@ -16,7 +16,7 @@ func FuzzUsual(f *testing.F) {
 		{"Disallow", "Allow", "disallow", "ALLOW", "Disallow", "allowed", "Sitemap", "User-agent", "Crawl-delay", "#", "", "Content-Signal"},
 		{": ", ":", ": ", ":  ", " ", "\x1a "},
 		{"/", "/", "/", "*", "", "a", "1"},
-		{"", "a", "*", "ab*", "**", "$", "%41", strings.Repeat("a", 50), strings.Repeat("*", 55), strings.Repeat("b", 111)},
+		{"", "a", "*", "ab*", "**", "$", "%41", strings.Repeat("a", 50), strings.Repeat("*", 22), strings.Repeat("b", 111)},
 		{"", "b", "/", "*", "bcdefg", "!", "\x7f", "\xc3", " c", "\x00", "&"},
 		{"", "", "", "$", "*", " ", "  ", "\t", " #c", "$ "},
 		{"\n", "\n", "\r\n", "\r", "\n\n", "\r\n\r\n", ""},
@@ -28,9 +28,7 @@ func FuzzUsual(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		body := []byte("User-agent: *\n")
-		if len(data)%64 == 63 { // line numbers outgrow a short Accept
-			body = append(body, strings.Repeat("\n", 1<<16-4)...)
-		}
+		body = append(body, strings.Repeat("\n", map[int]int{31: 1<<8 - 4, 47: 1<<8 - 4, 63: 1<<16 - 4}[len(data)%64])...) // line numbers outgrow their bytes
 		for i, c := range data[:min(len(data), 700)] {
 			choices := parts[i%len(parts)]
 			body = append(body, choices[int(c)%len(choices)]...)

@@ -91,7 +91,7 @@ GLOBL tableOrder<>(SB), RODATA|NOPTR, $32
 // func glance(code program.Code, state, loop int, text string, asWritten bool) (s sight)
 //
 // DI is the code, R8 the list, SI the text and DX its length, up to 64. The numbers that
-// stand for the layout are those of program.State, program.Loop and program.ShortAccept.
+// stand for the layout are those of program.State, program.Loop and program.AppendAccept.
 TEXT ·glance(SB), NOSPLIT, $0-80
 	MOVQ text_base+32(FP), SI
 	MOVQ text_len+40(FP), DX

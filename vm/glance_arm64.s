@@ -63,7 +63,7 @@
 // func glance(code program.Code, state, loop int, text string, asWritten bool) (s sight)
 //
 // R0 is the code, R1 the text and R2 its length. The numbers that stand for the layout are
-// those of program.State, program.Loop and program.ShortAccept.
+// those of program.State, program.Loop and program.AppendAccept.
 TEXT ·glance(SB), NOSPLIT, $0-80
 	MOVD text_base+32(FP), R1
 	MOVD text_len+40(FP), R2

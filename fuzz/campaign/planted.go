@@ -36,7 +36,7 @@ var bugs = []bug{
 	{"a long label ends where the list does", "FuzzRules", "vm/walk.go", "if !m.matches(i+n, rest) {", "if len(rest) > len(m.path)-i-n {"},
 	{"sieve drops runs of two bytes", "FuzzRules", "vm/search.go", "s.Entry(w&0xFFFF)", "s.Entry(w&0xFFFFFF)"},
 	{"specificity overflows 16 bits", "FuzzRules", "internal/pattern/rank.go", "uint32(specificity+1)", "uint32(uint16(specificity+1))"},
-	{"line overflows 16 bits", "FuzzRules", "internal/program/rule.go", "|uint(line>>16)", ""},
+	{"line overflows 16 bits", "FuzzRules", "internal/program/rule.go", " && line < 1<<16", ""},
 	{"a label's offset overflows 16 bits", "FuzzRules", "compile/list.go", "pc > math.MaxUint16", "pc > math.MaxInt32"},
 	{"label of 256 bytes", "FuzzRules", "internal/program/state.go", "MaxLabel  = 255", "MaxLabel  = 256"},
 	{"automaton lets runs overlap", "FuzzRules", "vm/automaton.go", "i + a.Len(wait)", "i + max(1, a.Len(wait)-1)"},

@@ -21,7 +21,7 @@ const (
 // A rule is stored as its line, which a verdict must be able to quote. The line ends
 // in the pattern, so with an Accept after it, that is code as it stands:
 //
-//	Disallow: /a*.pdf$ # extra strength line    1, 1, 1 and 2 bytes
+//	Disallow: /a*.pdf$ # extra strength line    1 byte each; line has 2 if extra says so
 //
 // The strength is the high half of the Rank, and extra is by how much the line is
 // longer than half of that. If the numbers do not fit, or the normal form of the
@@ -31,20 +31,18 @@ const (
 //
 // Rules stand in file order, so the offset of an Accept is the place in its Rank.
 const (
-	AcceptSize = 5
-	isLong     = 0x40 // above any extra, and below octet.TrailBit
+	MinAccept  = 4    // bytes
+	hasFarLine = 0x20 // above any extra
+	isLong     = 0x40 // and below octet.TrailBit
 )
-
-// ShortAccept returns the Accept to put right after a line of n bytes, if it can be short.
-func ShortAccept(n, line int, strength uint32) (accept uint64, ok bool) {
-	extra := uint(n) - uint(strength>>1)
-	return Accept | uint64(extra)<<8 | uint64(strength)<<16 | uint64(line)<<24, extra/isLong|uint(strength>>8)|uint(line>>16) == 0
-}
 
 // AppendAccept appends the Accept for the line code[start:end].
 func AppendAccept(code []byte, start, end, line int, strength uint32) []byte {
-	if accept, ok := ShortAccept(end-start, line, strength); ok && end == len(code) {
-		return le.AppendUint64(code, accept)[:end+AcceptSize]
+	if extra := uint(end-start) - uint(strength>>1); end == len(code) && extra < hasFarLine && strength < 1<<8 && line < 1<<16 {
+		if line < 1<<8 {
+			return append(code, Accept, byte(extra), byte(strength), byte(line))
+		}
+		return append(code, Accept, byte(extra|hasFarLine), byte(strength), byte(line), byte(line>>8))
 	}
 	code = append(code, Accept, isLong)
 	for _, n := range [...]uint32{strength, uint32(line), uint32(start), uint32(end - start)} {
@@ -74,7 +72,8 @@ func (c Code) Rule(r pattern.Rank) (line, specificity int, text string) {
 	pc := r.Place()
 	w := c.word(pc)
 	if extra := int(byte(w >> 8)); extra != isLong {
-		return int(uint16(w >> 24)), r.Specificity(), string(c[pc-extra-int(byte(w>>16)>>1) : pc])
+		line = int(w>>24) & (0xFF | extra/hasFarLine*0xFF00)
+		return line, r.Specificity(), string(c[pc-extra%hasFarLine-int(byte(w>>16)>>1) : pc])
 	}
 	return c.offset(pc + 6), r.Specificity(), string(c[c.offset(pc+10):][:c.offset(pc+14)])
 }
