@@ -126,7 +126,8 @@ func judge(out io.Writer, before, after *revision, threshold float64) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, name := range after.names {
 		was, is := before.samples[name], after.samples[name]
-		change := 100 * (summarize(is).Center/summarize(was).Center - 1)
+		// Runs of one round are neighbours in time, so their ratio is steadier than that of two medians.
+		change := 100 * (summarizeRatio(&cell{samples: is}, &cell{samples: was}).Center - 1)
 		p := benchmath.AssumeNothing.Compare(newSample(was), newSample(is)).P
 		note := ""
 		if p < alpha && change > threshold {

@@ -88,7 +88,7 @@ func TestJudge(t *testing.T) {
 		}
 		return r
 	}
-	erratic := &revision{names: []string{"a"}, samples: map[string][]float64{"a": {90, 95, 99, 98, 150, 160, 170, 180}}}
+	erratic := &revision{names: []string{"a"}, samples: map[string][]float64{"a": {90, 95, 99, 98, 97, 150, 160, 170, 180, 190}}}
 	for after, want := range map[*revision]error{noisy(1): nil, noisy(0.5): nil, noisy(1.09): nil, erratic: nil, noisy(1.3): errSlower} {
 		if err := judge(io.Discard, noisy(1), after, 10); !errors.Is(err, want) {
 			t.Errorf("%v: got %v, want %v", after.samples, err, want)
