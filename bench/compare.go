@@ -119,8 +119,8 @@ func (r *revision) read(results io.Reader) error {
 	return reader.Err()
 }
 
-// judge prints each change, with the old cost as a multiple of the new, and returns errSlower if one is both significant
-// (Mann-Whitney U test) and past the threshold.
+// judge prints each change, with the old cost as a multiple of the new, and returns
+// errSlower if one is both significant (Mann-Whitney U test) and past the threshold.
 func judge(out io.Writer, before, after *revision, threshold float64) error {
 	var verdict error
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)

@@ -38,8 +38,8 @@ func Tail(target string, d Dialect) (tail string, normal bool) {
 }
 
 // AppendPath appends the normal form of target's path and query to dst. That
-// starts with '/', and takes at most 2*len(target)+1 bytes. For an invalid target
-// it appends nothing.
+// starts with '/', and takes at most 2*len(target)+1 bytes; dst is grown unless it
+// has room for 32 more than that. For an invalid target it appends nothing.
 func AppendPath(dst []byte, target string, d Dialect) []byte {
 	tail := uri.Tail(target)
 	if d == Google {

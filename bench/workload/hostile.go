@@ -179,11 +179,15 @@ var Hostile = []Shape{
 	}},
 	{"crowds", func(c *Case, n int) { // rules in fours share every star, and so a gate for each
 		c.Path = "/" + repeat("a", n) + "!"
-		c.lose(func(i int) string { return "/*" + letters(i/4) + repeat("*a", min(c.size/16, 200)) + "*?" + letters(i%4) }, "/*a!")
+		c.lose(func(i int) string {
+			return "/*" + letters(i/4) + repeat("*a", min(c.size/16, 200)) + "*?" + letters(i%4)
+		}, "/*a!")
 	}},
 	{"sparse-forks", func(c *Case, n int) { // each rule leaves the rest on a byte far from theirs
 		c.Path = "/" + repeat("!", n)
-		c.lose(func(i int) string { return "/*" + letters(i/100) + repeat("!", min(i%100, 30)) + "\xFF" + letters(i%100) }, "/*!")
+		c.lose(func(i int) string {
+			return "/*" + letters(i/100) + repeat("!", min(i%100, 30)) + "\xFF" + letters(i%100)
+		}, "/*!")
 	}},
 	{"full-lists", func(c *Case, n int) { // at each position, every label of a list must be compared
 		c.Path = "/" + repeat("a", n) + "!"

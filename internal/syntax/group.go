@@ -48,9 +48,9 @@ type Selection struct {
 	Rules    []Rule // the rules that the dialect obeys, in file order
 	Delay    time.Duration
 	HasDelay bool
-	// Restarted is set when Agent changes, for a user who takes Rules as they come.
-	Restarted bool
-	Usage     []Record // those with a UsageKey: first the file's own, from above all groups, then Agent's
+	Usage    []Record // those with a UsageKey: first the file's own, from above all groups, then Agent's
+
+	Restarted bool // is set when Agent changes, for a user who takes Rules as they come
 
 	dialect      Dialect
 	names        []string // tokens by preference, then Wildcard; cut after Agent

@@ -31,7 +31,7 @@ func (r *Reader) Next(s *Selection) bool {
 		r.skipToName(&r.Scanner, s.names)
 	default:
 		for r.SkipLine(s.at.blockOpen) {
-			if s.at.Group == 0 { // many files start with pages of them
+			if s.at.Group == 0 { // many files start with pages of comments
 				r.skipComments(&r.Scanner)
 			}
 		}
