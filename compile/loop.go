@@ -60,7 +60,7 @@ func (b *builder) writeLoop(keys []key) (pc int) {
 	}
 	gate := (*[program.GateSize]byte)(b.code[len(b.code)-program.GateSize:])
 	for i := 0; i < len(gate); i += word.Size {
-		word.Store(gate[:], i, uint64(^open)*(1<<32+1))
+		le.PutUint64(gate[i:], uint64(^open)*(1<<32+1))
 	}
 	for i, k := range keys {
 		// What follows a short run changes nothing, since its bucket is open there.

@@ -23,12 +23,6 @@ func Load(s string, i int) uint64 {
 	return binary.LittleEndian.Uint64((*[Size]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
 }
 
-// Store puts w at b[i:], which must hold Size bytes.
-func Store(b []byte, i int, w uint64) {
-	_, _ = b[i], b[i+Size-1]
-	binary.LittleEndian.PutUint64((*[Size]byte)(unsafe.Pointer(&b[i]))[:], w)
-}
-
 // Load32 is Load for half a word.
 func Load32(s string, i int) uint32 {
 	_, _ = s[i], s[i+3]
