@@ -46,7 +46,7 @@ func TestImports(t *testing.T) {
 		{"./crawl", built, `@|@/(compile|normalize|vm|internal/.*)|` + x + `.*|github.com/(puzpuzpuz/xsync|andybalholm/brotli|klauspost/compress).*`},
 		{"./usage", built, `@|@/(compile|normalize|vm|internal/.*)|` + x + `(text|sys)/.*|github.com/dunglas/httpsfv`},
 		{"./index", imported, `@|@/(normalize|internal/.*)|[^@].*`},
-		{"./internal/...", inTests, `@/internal/.*|[^@].*`},
+		{"./internal/...", inTests, `@/(compile|normalize|vm|internal/.*)|[^@].*`},
 		{"./bench/...", inTests, `@|@/oracle|@/bench/.*|[^@].*`},
 	} {
 		allowed := regexp.MustCompile(`^(` + c.allowed + `)$`)

@@ -29,6 +29,7 @@ func (w *waiting) slot(run uint32, stub program.Stub) uint32 { return uint32(stu
 // match finishes the match in m, which has made its first walk.
 func (w *waiting) match(m *machine, a *program.Automaton) {
 	path := m.path
+	a.Matches.Add(1)
 	w.stride = uint32(len(a.Chains))
 	slots := len(a.Chains)
 	if a.HasStubs {

@@ -74,3 +74,33 @@ func Split(url string) (host, path string) {
 	end := strings.IndexAny(rest+"/", "/?")
 	return strings.ToLower(rest[:end]), "/" + strings.TrimPrefix(rest[end:], "/")
 }
+
+// Real returns the hosts of both corpora of the reference data, or a tenth of them in
+// a short test, and skips the test if there is none.
+func Real(tb testing.TB) (all []Host) {
+	tb.Helper()
+	for _, name := range []string{"corpus/crawl", "corpus/wide"} {
+		dir := Path(tb, name)
+		hosts, err := Load(dir)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		urls := map[string][]string{}
+		for _, h := range hosts {
+			urls[h.Name] = h.URLs
+		}
+		files, _ := filepath.Glob(filepath.Join(dir, "robots", "*.txt")) // some have no URLs
+		for i, file := range files {
+			if testing.Short() && i%10 != 0 {
+				continue
+			}
+			h := Host{Name: strings.TrimSuffix(filepath.Base(file), ".txt")}
+			if h.Robots, err = os.ReadFile(file); err != nil {
+				tb.Fatal(err)
+			}
+			h.URLs = urls[h.Name]
+			all = append(all, h)
+		}
+	}
+	return all
+}

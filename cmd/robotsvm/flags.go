@@ -11,6 +11,7 @@ import (
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/cmd/internal/agents"
 	"github.com/robotsvm/robotsvm/cmd/internal/list"
+	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/strict"
 )
 
@@ -88,7 +89,7 @@ func (f *agentsFlags) names(cmd *cobra.Command) ([]string, error) {
 		}
 		names = append(names, more...)
 	}
-	return agents.Distinct(names), nil
+	return syntax.Distinct(names), nil
 }
 
 // listFlags say how a list of URLs is read.

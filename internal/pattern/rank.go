@@ -38,6 +38,9 @@ func Strength(specificity int, allow bool) uint32 {
 // RankAt is NewRank from a Strength.
 func RankAt(strength uint32, place int) Rank { return Rank(strength)<<32 | Rank(^uint32(place)) }
 
+// Strength returns that from which r was made.
+func (r Rank) Strength() uint32 { return uint32(r >> 32) }
+
 // IsRule reports whether r came from NewRank.
 func (r Rank) IsRule() bool { return uint32(r) != 0 }
 

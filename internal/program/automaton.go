@@ -3,6 +3,7 @@ package program
 import (
 	"bytes"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/robotsvm/robotsvm/internal/octet"
@@ -22,6 +23,8 @@ type Automaton struct {
 	Folds bool
 	// HasStubs says that some wait has a Stub.
 	HasStubs bool
+	// Matches counts those that have needed it.
+	Matches atomic.Int64
 
 	entries []entry // the loops that no other comes before, by offset, with their first waits
 

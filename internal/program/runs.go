@@ -60,6 +60,16 @@ func (r *Runs) Count() int {
 	return int(r.count)
 }
 
+// Work bounds the waits that all matches so far have entered. That is the part of their time
+// which does not go by the length of the path, and it is the same on any machine.
+func (r *Runs) Work() int64 {
+	if r == nil || r.built.Load() == nil {
+		return 0
+	}
+	a := r.built.Load()
+	return a.Matches.Load() * int64(len(a.Waits))
+}
+
 func (r *Runs) size() int {
 	if r == nil {
 		return 0

@@ -3,6 +3,7 @@ package syntax
 import (
 	"math"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +29,17 @@ func Agent(d Dialect, value string) string {
 		return value[:span(value, letter)]
 	}
 	return value[:span(value, letter|digit|dot)]
+}
+
+// Distinct returns names without those that repeat an earlier one in any letter case.
+func Distinct(names []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(names, func(name string) bool {
+		key := strings.ToLower(name)
+		repeats := seen[key]
+		seen[key] = true
+		return repeats
+	})
 }
 
 // isToken reports whether s is a product token: letters, digits, '_', '.' and '-'.

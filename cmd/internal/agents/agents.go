@@ -49,14 +49,3 @@ func Read(body []byte) (names []string, err error) {
 	}
 	return names, nil
 }
-
-// Distinct returns names without those that repeat an earlier one in any letter case.
-func Distinct(names []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(names, func(name string) bool {
-		key := strings.ToLower(name)
-		repeats := seen[key]
-		seen[key] = true
-		return repeats
-	})
-}
