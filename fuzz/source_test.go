@@ -118,6 +118,21 @@ func (rs *ruleSet) lines() (lines []string) {
 	return lines
 }
 
+// tokens are those that file may name, and one that it does not.
+var tokens = []string{"a", "b", "other"}
+
+// file returns a file with the rules in a few groups, and with some of them again or misspelt.
+func (rs *ruleSet) file(rules []string) []byte {
+	text := "User-agent: *\n"
+	for _, rule := range rules {
+		text += pick(rs.source, "", "", "", "", "", "User-agent: a\n", "User-agent: B\n", "User-agent: *\n", "User-agent: a1\n", "Crawl-delay: 1\n") + rule + "\n"
+		if rs.oneIn(4) {
+			text += strings.Replace(pick(rs.source, rules...), "Disallow", pick(rs.source, "Disallow", "Disalow", "Disllow"), 1) + pick(rs.source, "\n", "*\n")
+		}
+	}
+	return []byte(text)
+}
+
 // path returns a path that matches a few patterns, or nearly does.
 func (rs *ruleSet) path() string {
 	gap := pick(rs.source, 0, 1, 3, 3, 70, 300)

@@ -1,12 +1,14 @@
 package fuzz
 
 import (
-	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -78,8 +80,8 @@ func checkDialectsAgree(t *testing.T, document string) {
 	}
 }
 
-// FuzzGenerate checks that the tester accepts all that the generator writes, and
-// that parsing it gives back the groups and nothing else.
+// FuzzGenerate checks that the tester accepts all that the strict generator writes, and
+// that in both modes parsing it gives back the groups and nothing else.
 func FuzzGenerate(f *testing.F) {
 	seed(f, numbers(200)...)
 	smuggled := []string{"#", "\nDisallow: /", "\r", "\u0085", "\u2028", " ", "\t", ":", "$", "%", "\x00", "\xff", "\uFEFF", "\n/b", "\n\n"}
@@ -96,22 +98,36 @@ func FuzzGenerate(f *testing.F) {
 			return given, lines.Values(strings.Join(given, "\n"))
 		}
 		var spec, want strict.Spec
+		isStrict := s.oneIn(2)
 		for range 1 + s.below(3) {
 			var g, w strict.Group
 			g.Agents, w.Agents = field(1, "*", "a", " B-c")
 			g.Allow, w.Allow = field(0, "/", "/*é", "")
 			g.Disallow, w.Disallow = field(0, "/a", "/%23$")
+			if !isStrict {
+				g.Agents, w.Agents = field(1, "*", "AI2Bot", "a.b c/1.0")
+				g.Disallow, w.Disallow = field(0, "/a", "*.b$")
+				g.ContentSignal, w.ContentSignal = field(0, "search=no")
+				g.ContentUsage, w.ContentUsage = field(0, "/a train-ai=n")
+				given, values := field(0, "0.5")
+				g.CrawlDelay, w.CrawlDelay = strings.Join(given, "\n"), strings.Join(values, "\n")
+			}
 			spec.Groups, want.Groups = append(spec.Groups, g), append(want.Groups, w)
 		}
 		spec.Sitemaps, want.Sitemaps = field(0, "https://h/s")
-		document, err := strict.Generate(spec, strict.Limits{})
+		document, err := strict.GenerateStandard(spec)
+		if isStrict {
+			document, err = strict.Generate(spec, strict.Limits{})
+		}
 		if err != nil {
 			return
 		}
-		if _, err := strict.Test([]byte(document), "a", nil, strict.Limits{}); err != nil {
-			t.Fatalf("%q: %v", document, err)
+		if isStrict {
+			if _, err := strict.Test([]byte(document), "a", nil, strict.Limits{}); err != nil {
+				t.Fatalf("%q: %v", document, err)
+			}
+			checkDialectsAgree(t, document)
 		}
-		checkDialectsAgree(t, document)
 		if diff := cmp.Diff(want, specOf(document)); diff != "" || strings.ContainsAny(document, "#\r") {
 			t.Fatalf("%q (-want +got):\n%s", document, diff)
 		}
@@ -125,26 +141,30 @@ func specOf(document string) (spec strict.Spec) {
 			spec.Groups = append(spec.Groups, strict.Group{})
 		}
 		g := &spec.Groups[at.Group-1]
-		list := map[syntax.Kind]*[]string{syntax.UserAgent: &g.Agents, syntax.Allow: &g.Allow, syntax.Disallow: &g.Disallow, syntax.Sitemap: &spec.Sitemaps}[r.Kind]
-		if r.Value() != "" {
+		list := map[string]*[]string{"User-agent": &g.Agents, "Allow": &g.Allow, "Disallow": &g.Disallow, "Sitemap": &spec.Sitemaps,
+			syntax.ContentSignal: &g.ContentSignal, syntax.ContentUsage: &g.ContentUsage}[r.Key()]
+		if r.Kind == syntax.CrawlDelay {
+			g.CrawlDelay += r.Value()
+		} else if r.Value() != "" {
 			*list = append(*list, r.Value())
 		}
 	}
 	return spec
 }
 
-// FuzzLint checks lint's claims with the oracle: a witness gets opposite verdicts,
-// and a rule that never wins does not. It also runs lint on the raw bytes.
+// FuzzLint checks lint's claims with the oracle: a witness gets opposite verdicts, a rule that
+// never wins does not, and any of the duplicates can go. It also runs lint on the raw bytes.
 func FuzzLint(f *testing.F) {
-	seed(f, append(numbers(100), "<html>", "user agent: a, b\nCrawl-delay x\nUser-agent: *\nAllow: /a, /b$%\nSitemap: s")...)
+	seed(f, append(numbers(100), "<html>", "user agent: a, b\nCrawl-delay x\nUser-agent: *\nAllow: /a, /b$%\nSitemap: s",
+		"Usr-agent: *Allow:\n/\u200b&amp;#\nContent-Signal: a=n\n#User-agent: Google bot\nDisallow: h.com/\nSitemap: http://h")...)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		rs := newSource(data).ruleSet(8)
-		for _, body := range [][]byte{data, []byte("User-agent: *\n" + strings.Join(rs.lines(), "\n"))} {
-			findings, err := lint.Check(t.Context(), body[:min(len(body), 4000)])
-			if err != nil || len(body) > 4000 {
-				continue
-			}
-			var losers []int
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second) // what lint has said by then must hold
+		defer cancel()
+		for _, body := range [][]byte{data, rs.file(rs.lines())} {
+			body = body[:min(len(body), 1000)] // or the oracle would take all the time
+			findings, _ := lint.Check(ctx, body)
+			var losers, dropped []int
 			for _, f := range findings {
 				if f.Line < 1 || f.Column < 1 || f.Severity == "" || f.Message == "" || f.Mend == "" {
 					t.Fatalf("%q: %+v", body, f)
@@ -156,10 +176,27 @@ func FuzzLint(f *testing.F) {
 				if f.Code == "never-wins" || f.Code == "duplicate-rule" {
 					losers = append(losers, f.Line)
 				}
+				if f.Code == "duplicate-rule" && !rs.oneIn(3) {
+					dropped = append(dropped, f.Line)
+				}
 			}
-			for i := 0; i < 20 && losers != nil && !bytes.Equal(body, data); i++ {
-				if path := rs.path(); slices.Contains(losers, oracle.Decide(oracle.Standard, body, path, "bot").Winner().Line) {
-					t.Fatalf("%q: one of lines %v wins on %q", body, losers, path)
+			var shorter []byte
+			for number, line := range lines.All(string(body)) {
+				if !slices.Contains(dropped, number) {
+					shorter = append(append(shorter, line...), '\n')
+				}
+			}
+			fixed, _ := lint.Fix(ctx, body)
+			for i := 0; i < 20 && losers != nil; i++ {
+				url, token := fmt.Sprintf("https://h%.200s", rs.path()), pick(rs.source, tokens...)
+				if slices.Contains(losers, oracle.Decide(oracle.Standard, body, url, token).Winner().Line) {
+					t.Fatalf("%q: one of lines %v wins on %q", body, losers, url)
+				}
+				for d := range oracle.Google + 1 {
+					want := oracle.Decide(d, body, url, token).Allowed
+					if oracle.Decide(d, fixed, url, token).Allowed != want || dropped != nil && oracle.Decide(d, shorter, url, token).Allowed != want {
+						t.Fatalf("%q: without lines %v, or as %q, %s changes for %s in dialect %d", body, dropped, fixed, url, token, d)
+					}
 				}
 			}
 		}

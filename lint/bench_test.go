@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/bench/corpus"
 	"github.com/robotsvm/robotsvm/bench/workload"
 	"github.com/robotsvm/robotsvm/lint"
 )
@@ -19,5 +20,17 @@ func BenchmarkHostile(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+// BenchmarkRealFiles lints each real file once.
+func BenchmarkRealFiles(b *testing.B) {
+	hosts := corpus.Real(b)
+	for b.Loop() {
+		for _, h := range hosts {
+			if _, err := lint.Check(b.Context(), h.Robots); err != nil {
+				b.Fatal(err)
+			}
+		}
 	}
 }

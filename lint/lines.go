@@ -1,158 +1,185 @@
 package lint
 
-// This file checks the file as a whole and each line by itself.
+// This file checks how each line is put together. The first such fault in a line is its only
+// finding, since all else about it may follow from that.
 
 import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"github.com/robotsvm/robotsvm/internal/pattern"
+	"github.com/robotsvm/robotsvm/internal/spelling"
 	"github.com/robotsvm/robotsvm/internal/syntax"
-	"github.com/robotsvm/robotsvm/internal/uri"
+	"github.com/robotsvm/robotsvm/internal/word"
 )
 
-// crawlerLimit is what RFC 9309 section 2.5 requires crawlers to read.
-const crawlerLimit = 500 << 10
-
-var markup = regexp.MustCompile(`(?i)^\s*<(!doctype|!--|\?xml|html|head|body|script|meta|title|div|br|h1|p\b)`)
-
-// checkFile reports whether the file is robots.txt enough for its lines to be checked.
-func (l *linter) checkFile(body []byte) bool {
-	hasGroup := false
-	for r := range syntax.Records(l.text, syntax.Standard) {
-		if hasGroup = r.Kind == syntax.UserAgent; hasGroup {
-			break
+func (l *linter) checkLines() {
+	var at syntax.Position
+	for i := range l.records {
+		r, last := &l.records[i], &syntax.Record{}
+		if at.Advance(r.Kind); i > 0 {
+			last = &l.records[i-1]
+		}
+		if i+1 < len(l.records) && r.Value() == "" && strayKind(r, &l.records[i+1]) != syntax.Malformed {
+			continue // the next line has the finding
+		}
+		if !l.checkJoined(r) && !l.checkInvisible(r) && !l.checkStray(last, r) && !l.checkKey(r) {
+			l.checkValue(r, at.Group > 0)
+		}
+		if r.Kind.IsRule() && last.Kind != syntax.UserAgent && at.Group > 0 {
+			l.checkComment(last, r, l.groups[at.Group-1])
 		}
 	}
-	if !hasGroup && markup.MatchString(l.text[:min(len(l.text), 1024)]) {
-		l.report(top, "html", "serve a plain text file at /robots.txt, or status 404", "this is a web page, so crawlers find no rules and fetch everything")
+}
+
+func isKnown(r *syntax.Record) bool {
+	return r.Kind != syntax.Malformed && (r.Kind != syntax.Other || syntax.UsageKey(r.Key()) != "")
+}
+
+// read returns the record on a line, which is Malformed if there is none.
+func read(line string) (r syntax.Record) {
+	for r = range syntax.Records(line, syntax.Standard) {
+		break
+	}
+	return r
+}
+
+var (
+	// innerKey matches a key with the start of its value, which a path such as /wiki/Sitemap:A lacks.
+	innerKey = regexp.MustCompile(`(?i)(user-?agent\s*:\s*[\w*]|(dis)?allow\s*:(\s|[/*]|$)|sitemap\s*:\s*https?:|crawl-delay\s*:\s*[\d.]|content-(signal|usage)\s*:\s)`)
+	// separator matches what stands for a line end where it was lost.
+	separator = regexp.MustCompile(`(?i)(\\[rn]|</?[a-z]+ ?/?>|[,;|]\s|[\s\x{85}\pZ])+$`)
+	// lead matches what a web page or a list puts before a record.
+	lead = regexp.MustCompile(`^(<[^<>!]*>|[-•>?"'“‘\x60\s\x{FFFD}]|\d+[.):]?\s)+$`)
+)
+
+// checkJoined finds a key that does not start its line.
+func (l *linter) checkJoined(r *syntax.Record) bool {
+	from := r.ValueOffset() - r.Offset
+	if !isKnown(r) {
+		from = 0
+	}
+	if strings.IndexByte(r.Text[from:], ':') < 0 || r.Kind == syntax.Sitemap && strings.Count(r.Value(), ":") == 1 {
 		return false
 	}
-	if !hasGroup && strings.Contains(l.text, "\x00") {
-		l.report(top, "binary", "save it as plain UTF-8 text", "the file holds NUL bytes and no group; it may be compressed, or UTF-16 without a byte order mark")
+	found := innerKey.FindAllStringIndex(r.Text[from:], maxPerCode)
+	if found == nil || r.Kind.IsRule() && found[0][0] == 0 && read(r.Value()).Kind.IsRule() { // checkPattern takes a key that is written twice
 		return false
 	}
-	if !strings.HasSuffix(string(body), l.text) { // decoding did more than drop a mark
-		l.report(top, "utf-16", "save it as UTF-8", "the file is UTF-16, in which Google and most other crawlers find no rules")
+	var parts []string
+	start := 0
+	for _, key := range append(found, []int{len(r.Text) - from}) {
+		parts, start = append(parts, separator.ReplaceAllString(r.Text[start:from+key[0]], "")), from+key[0]
 	}
-	if len(body) > crawlerLimit {
-		l.report(top, "too-large", "shorten it, with wildcards or shared prefixes", "the file has %d bytes, and crawlers need read only the first 500 KiB", len(body))
+	at := spot{r.Line, r.Offset + from + found[0][0]}
+	switch first := read(parts[0]); {
+	case isKnown(&first) || first.Kind == syntax.Other && extensions.MatchString(first.Key()):
+		l.rewrite(r, at, "joined-records", parts, "two records share this line, so %.60q is lost", parts[1])
+	case lead.MatchString(r.Text[:found[0][0]]):
+		parts[len(parts)-1] = strings.TrimRight(parts[len(parts)-1], "\"'”’`")
+		l.rewrite(r, keyOf(r), "joined-records", parts[1:], "%.40q stands before the key, so the line is ignored", r.Text[:found[0][0]])
+	default:
+		return false
 	}
 	return true
 }
 
-func (l *linter) checkLines() {
-	var at syntax.Position
-	for r := range syntax.Records(l.text, syntax.Standard) {
-		at.Advance(r.Kind)
-		l.checkKey(&r)
-		switch value := r.Value(); r.Kind {
-		case syntax.UserAgent:
-			l.checkAgent(&r)
-		case syntax.Allow, syntax.Disallow:
-			if at.Group == 0 && value != "" {
-				l.report(keyOf(&r), "rule-outside-group", "put a User-agent line above it", "no User-agent line comes before this rule, so it is ignored")
-			}
-			l.checkPattern(&r)
-		case syntax.CrawlDelay:
-			if _, ok := syntax.ParseDelay(value); !ok {
-				l.report(inValue(&r, 0), "bad-crawl-delay", "write seconds alone, such as 10 or 0.5", "%.40q is no number of seconds, so it is ignored", value)
-			} else if at.Group == 0 {
-				l.report(keyOf(&r), "bad-crawl-delay", "put a User-agent line above it", "no User-agent line comes before this delay, so it is ignored")
-			}
-		case syntax.Sitemap:
-			if !syntax.IsSitemapURL(value) {
-				l.report(inValue(&r, 0), "relative-sitemap", "write it in full, such as https://example.com/sitemap.xml", "%.60q is not an absolute http or https URL", value)
-			}
-		}
-	}
+// twiceEncodedMark is a UTF-8 byte order mark that was read as Latin-1 and saved again.
+const twiceEncodedMark = "ï»¿"
+
+// content returns where the line of r starts, and where its comment does or it ends.
+func (l *linter) content(r *syntax.Record) (start, end int) {
+	end = r.Offset + len(r.Text)
+	return strings.LastIndexAny(l.text[:r.Offset], "\r\n") + 1, end + contentEnd.Index(l.text[end:])
 }
 
-// extensions are the keys outside RFC 9309 that some crawler reads or once did.
-var extensions = regexp.MustCompile(`(?i)^(content-(signal|usage)|license|host|clean-param|request-rate|visit-time|noindex|nofollow|` +
-	`noarchive|nosnippet|comment|robot-version|schemamap|llms?([-.].*)?|acap-.*|tdm-.*|disallowaitraining)$`)
+var contentEnd = word.NewSet("\r\n#")
 
-var keyLike = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
+// checkInvisible finds characters that cannot be seen, and that some crawlers take for part of a key or a value.
+func (l *linter) checkInvisible(r *syntax.Record) bool {
+	start, end := l.content(r)
+	line := l.text[start:end]
+	if word.IsPrintable(line) {
+		return false
+	}
+	var visible strings.Builder
+	first, name := -1, ""
+	for i := 0; i < len(line); {
+		c, n := utf8.DecodeRuneInString(line[i:])
+		inValue := start+i > r.ValueOffset() && start+i+n < r.Offset+len(r.Text)
+		afterASCII := i == 0 || line[i-1] < utf8.RuneSelf
+		if line[i] == 0xA0 && afterASCII {
+			c = 0xA0 // in Latin-1
+		}
+		switch isJoiner := c == '\u200C' || c == '\u200D'; {
+		case c < utf8.RuneSelf && unicode.IsSpace(c), inValue && (unicode.IsSpace(c) || isJoiner && !afterASCII), // Persian needs joiners
+			!unicode.IsSpace(c) && !unicode.In(c, unicode.Cc, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point):
+			visible.WriteString(line[i : i+n])
+		default:
+			if unicode.IsSpace(c) {
+				visible.WriteByte(' ')
+			}
+			if first < 0 {
+				first, name = i, fmt.Sprintf("%U", c)
+			}
+		}
+		i += n
+	}
+	mended := read(visible.String())
+	if first < 0 || !isKnown(&mended) {
+		return false
+	}
+	f := l.report(spot{r.Line, start + first}, "invisible-character", fmt.Sprintf("retype the line without %s: %s", name, write(mended.Text)),
+		"%s cannot be seen, but crawlers may take it for part of the line", name)
+	f.Message += l.effect(start, end, mended.Text)
+	return true
+}
 
-func (l *linter) checkKey(r *syntax.Record) {
-	key, usual := r.Key(), r.Kind.Key()
+// strayKind returns that of last if r holds only a value for it, and otherwise Malformed.
+func strayKind(last, r *syntax.Record) syntax.Kind {
+	switch text := r.Text; {
+	case isKnown(r):
+	case last.Kind.IsRule() && syntax.Obeys(syntax.Standard, text) && !strings.HasPrefix(text, "//") && !strings.ContainsAny(text, " \t") && (last.Value() == "" || !spelling.IsWholeSite(text)),
+		last.Kind == syntax.UserAgent && last.Value() == "" && syntax.Agent(syntax.Standard, text) == text,
+		last.Kind == syntax.Sitemap && syntax.IsSitemapURL(text):
+		return last.Kind
+	}
+	return syntax.Malformed
+}
+
+// checkStray finds a value that stands on the line after its key.
+func (l *linter) checkStray(last, r *syntax.Record) bool {
+	kind := strayKind(last, r)
 	switch {
-	case r.Kind == syntax.Other && keyLike.MatchString(key) && !strings.HasPrefix(r.Value(), "//"):
-		if !extensions.MatchString(key) {
-			l.report(keyOf(r), "unknown-key", "check its spelling", "%.40q is no key that crawlers are known to read", key)
-		}
-	case r.Kind == syntax.Other || r.Kind == syntax.Malformed:
-		if strings.Trim(r.Text, "\uFEFF\x00\x1a") != "" { // left by editors and by joining files
-			l.report(keyOf(r), "not-a-record", "write it as key: value, or start it with # to make it a comment", "%.40q is no record, so it is ignored", r.Text)
-		}
-	case !strings.HasPrefix(strings.TrimSpace(r.Text[len(key):]), ":"):
-		l.report(spot{r.Line, r.Offset + len(key)}, "missing-colon", fmt.Sprintf("write %q", usual+":"), "the key has no colon, so some crawlers ignore the line")
-	case len(key) != len(usual) || !strings.EqualFold(key, usual):
-		l.report(keyOf(r), "misspelt-key", fmt.Sprintf("write %q", usual), "%+.40q is read as %s here, but some crawlers ignore it", key, usual)
-	}
-}
-
-var (
-	nameList = regexp.MustCompile(`^[\w.*/ -]+(,\s*[\w.*/ -]+)+,?$`)
-	// nameSuffix matches a version or a remark, before which the crawler's name is whole.
-	nameSuffix = regexp.MustCompile(`^(\*$|[/ +-]+([vV]?[\d*]|\(|$))`)
-)
-
-func (l *linter) checkAgent(r *syntax.Record) {
-	value := r.Value()
-	name := syntax.Agent(syntax.Standard, value)
-	switch rest := value[len(name):]; {
-	case rest == "" && name != "":
-	case nameList.MatchString(value):
-		l.report(inValue(r, len(name)), "agent-list", "give each name its own User-agent line", "a list names at most its first crawler")
-	case name == "":
-		l.report(inValue(r, 0), "no-name", "write * alone, or one crawler's name", "%.40q names no crawler", value)
+	case kind == syntax.Malformed:
+		return false
+	case last.Value() != "":
+		l.rewrite(r, keyOf(r), "stray-value", []string{record(kind, r.Text)}, "each value needs its own key, so this one is ignored")
 	default:
-		severity := Warning
-		if name != syntax.Wildcard && nameSuffix.MatchString(rest) {
-			severity = Advice
-		}
-		// Lists of such names are copied whole from site to site: say it once.
-		if l.cutNames[severity]++; l.cutNames[severity] == 1 {
-			l.report(inValue(r, len(name)), "name-cut-short", "write the crawler's product token alone", "%.60q is read as %.40q", value, name).Severity = severity
-		}
+		f := l.report(keyOf(r), "stray-value", fmt.Sprintf("move it to the end of line %d", last.Line), "this value belongs on line %d, which is empty without it", last.Line)
+		f.Message += l.effect(last.Offset+len(last.Text), r.Offset, " ")
 	}
+	return true
 }
 
-// countCutNames adds to each name-cut-short finding how many more it stands for.
-func (l *linter) countCutNames() {
-	for i, f := range l.findings {
-		if more := l.cutNames[f.Severity] - 1; f.Code == "name-cut-short" && more > 0 {
-			l.findings[i].Message += fmt.Sprintf(", and likewise %d more below", more)
-		}
-	}
-}
+// agentInComment matches a comment that ends in a User-agent record, and anything but a blank before that.
+var agentInComment = regexp.MustCompile(`(?i)#(?:[#\s]*|[^\r\n]*([^#\s]))(user-agent\s*:[ \t]*(\*|[\w.-]+)[^\s]*)\s*$`)
 
-var secondPath = regexp.MustCompile(`[ \t,;][ \t]*(/[^ \t]|(?i:(dis)?allow:))`)
-
-func (l *linter) checkPattern(r *syntax.Record) {
-	value := r.Value()
-	faults := pattern.Check(value, syntax.Standard)
-	if faults.Ignored {
-		if faults.IsURL {
-			l.report(inValue(r, 0), "url-as-rule", fmt.Sprintf("write the path alone: %.80q", uri.Tail(value)), "a rule holds a path, so this URL matches nothing")
-		} else {
-			first, _ := utf8.DecodeRuneInString(value)
-			l.report(inValue(r, 0), "no-leading-slash", "start it with / or /*", "the path starts with %+q, so it matches nothing", first)
-		}
+// checkComment finds a rule of g that was meant for a User-agent line which a comment has swallowed.
+func (l *linter) checkComment(last, r *syntax.Record, g *group) {
+	start := last.Offset + len(last.Text)
+	gap := l.text[start:r.Offset]
+	if strings.IndexByte(gap, ':') < 0 {
 		return
 	}
-	if strings.ContainsAny(value, " \t,") {
-		if at := secondPath.FindStringIndex(value); at != nil && (value[at[0]] != ',' || value[at[0]-1] == '/' || at[1]-at[0] > 3) {
-			l.report(inValue(r, at[0]), "several-paths", "give each path its own line", "this is read as one path, separator and all")
-		}
+	m := agentInComment.FindStringSubmatchIndex(gap)
+	if m == nil || m[2] < 0 && !spelling.IsWholeSite(r.Value()) || g.names[strings.ToLower(gap[m[6]:m[7]])] {
+		return
 	}
-	if i := faults.InnerDollar; i >= 0 {
-		l.report(inValue(r, i), "inner-dollar", "move it to the end, or write %24 for a dollar sign", "$ ends the URL only as the last character; here it is a dollar sign")
-	}
-	if i := faults.BadEscape; i >= 0 {
-		l.report(inValue(r, i), "bad-escape", "complete the escape, or write %25 for a percent sign", "%% without two hex digits matches only a percent sign")
-	}
+	agent := gap[m[4]:m[5]]
+	f := l.report(keyOf(r), "agent-in-comment", fmt.Sprintf("put %q above line %d, or put # before its rules too", agent, r.Line),
+		"%.60q is in a comment, so this rule joins the group above", agent)
+	f.Message += l.effect(r.Offset, r.Offset, agent+"\n")
 }

@@ -7,10 +7,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/diff"
+	"github.com/robotsvm/robotsvm/internal/overlay"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
@@ -26,17 +29,23 @@ const (
 // A Code names a kind of Finding. Codes are stable.
 type Code string
 
+// severities has the usual one for each code.
 var severities = map[Code]Severity{
 	"html": Error, "utf-16": Error, "binary": Error, "too-large": Warning,
-	"not-a-record": Warning, "misspelt-key": Warning, "missing-colon": Warning, "unknown-key": Advice,
+	"not-a-record": Warning, "misspelt-key": Warning, "missing-colon": Warning, "unknown-key": Advice, "noindex": Warning,
+	"joined-records": Error, "stray-value": Error, "invisible-character": Warning, "markup": Warning,
 	"rule-outside-group": Error, "url-as-rule": Error, "no-leading-slash": Error,
-	"several-paths": Warning, "inner-dollar": Warning, "bad-escape": Warning,
-	"no-name": Error, "agent-list": Warning, "name-cut-short": Warning,
-	"bad-crawl-delay": Warning, "relative-sitemap": Warning,
+	"several-paths": Warning, "inner-dollar": Warning, "bad-escape": Warning, "comment-in-path": Warning,
+	"no-name": Error, "agent-list": Warning, "name-cut-short": Advice, "agent-in-comment": Warning,
+	"bad-crawl-delay": Warning, "relative-sitemap": Warning, "sitemap-blocked": Warning,
+	"unknown-signal": Warning, "signal-outside-group": Advice,
 	"shared-group": Warning, "lost-wildcard-rules": Advice,
 	"duplicate-rule": Advice, "never-wins": Warning, "google-differs": Warning,
 	"incomplete": Advice,
 }
+
+// Codes returns all codes, in order.
+func Codes() []Code { return slices.Sorted(maps.Keys(severities)) }
 
 // A Finding is one fault, or one piece of advice.
 type Finding struct {
@@ -57,43 +66,75 @@ func (f Finding) String() string {
 	return fmt.Sprintf("%d:%d: %s %s: %s; %s", f.Line, f.Column, f.Severity, f.Code, f.Message, f.Mend)
 }
 
-const (
-	// timeLimit bounds the comparing of rules, which hostile files make quadratic.
-	timeLimit = 2 * time.Second
-	// maxPerCode keeps a file of a million faults from drowning the reader.
-	maxPerCode = 1000
-)
+// maxPerCode keeps a file of a million faults from drowning the reader.
+const maxPerCode = 1000
 
 // Check returns the findings for a file, in order. The only error is
 // [robotsvm.ErrTooLarge].
 //
-// It stops comparing rules when ctx is done or after two seconds, and lists at
+// It stops comparing rules when ctx is done or after [diff.DefaultMaxSteps], and lists at
 // most 1,000 findings of a code. A finding "incomplete" says so in either case.
 func Check(ctx context.Context, body []byte) ([]Finding, error) {
-	standard, err := robotsvm.Parse(body)
+	l, err := newLinter(ctx, body)
 	if err != nil {
 		return nil, err
 	}
-	l := &linter{text: syntax.Decode(body, syntax.Standard), counts: map[Code]int{}, cutNames: map[Severity]int{}}
-	if l.checkFile(body) {
+	if l.checkFile() {
+		l.findWinners()
 		l.checkLines()
-		l.countCutNames()
-		l.ctx, l.deadline = ctx, time.Now().Add(timeLimit)
-		l.checkMeaning(standard, body)
+		l.checkSharing()
+		l.checkSitemaps()
+		l.checkLosers()
+		l.checkAudiences()
+		if l.gaveUp || l.budget.Spent() {
+			l.report(top, "incomplete", "shorten the file for a full analysis", "the comparing of rules stopped early, so some findings may be missing")
+		}
+	}
+	for _, f := range l.folds {
+		if f.lines != nil {
+			l.findings[f.index].Message += fmt.Sprintf(" (likewise %v)", f)
+		}
 	}
 	slices.SortStableFunc(l.findings, func(a, b Finding) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 	return l.findings, nil
 }
 
 type linter struct {
-	text     string
+	ctx     context.Context
+	body    []byte
+	text    string // as the standard dialect decodes it
+	isUTF16 bool
+	records []syntax.Record
+	groups  []*group
+	rules   []rule // all Allow and Disallow lines of the groups, in order
+
+	standard  *syntax.Directory
+	google    *syntax.Directory // made when it is first needed
+	audiences []string          // a name for each set of crawlers that get the same rules, Wildcard first
+
+	budget  *overlay.Budget
+	effects *overlay.Budget // for saying what a fault does, which a finding can do without
+	gaveUp  bool            // on some part, though there is budget left
+
 	findings []Finding
 	counts   map[Code]int
-	cutNames map[Severity]int
+	folds    map[cause]*fold
+	faulty   map[int]bool // lines with a warning or an error
+}
 
-	ctx      context.Context
-	deadline time.Time // not in ctx: under WebAssembly no timer fires while we run
-	stopped  bool
+func newLinter(ctx context.Context, body []byte) (*linter, error) {
+	if err := syntax.CheckFile(body, syntax.Standard, robotsvm.DefaultMaxSize); err != nil {
+		return nil, err
+	}
+	l := &linter{
+		ctx: ctx, body: body, text: syntax.Decode(body, syntax.Standard), standard: syntax.NewDirectory(body, syntax.Standard),
+		budget: overlay.NewBudget(ctx, diff.DefaultMaxSteps), effects: overlay.NewBudget(ctx, diff.DefaultMaxSteps/10),
+		counts: map[Code]int{}, folds: map[cause]*fold{}, faulty: map[int]bool{},
+	}
+	l.isUTF16 = len(l.text) > len(body) || string(body[len(body)-len(l.text):]) != l.text // decoding did more than drop a mark
+	l.records = slices.Collect(syntax.Records(l.text, syntax.Standard))
+	l.readGroups()
+	return l, nil
 }
 
 // A spot is a place in the text.
@@ -107,24 +148,58 @@ func inValue(r *syntax.Record, i int) spot { return spot{r.Line, r.ValueOffset()
 
 // report adds a finding and returns it, for use until the next.
 func (l *linter) report(at spot, code Code, mend, format string, args ...any) *Finding {
+	if severities[code] != Advice {
+		l.faulty[at.line] = true
+	}
 	if l.counts[code]++; l.counts[code] > maxPerCode+1 {
 		return &Finding{}
 	}
+	f := Finding{Line: at.line, Column: syntax.Column(l.text, at.offset), Severity: severities[code], Code: code, Mend: mend}
 	if l.counts[code] > maxPerCode {
-		code, mend, format, args = "incomplete", "mend those and run again", "only the first %d findings of %s are listed", []any{maxPerCode, code}
+		f.Severity, f.Code, f.Mend = Advice, "incomplete", "mend those and run again"
+		f.Message = fmt.Sprintf("only the first %d findings of %s are listed", maxPerCode, code)
+		l.findings = append(l.findings, f)
+		return &Finding{}
 	}
-	l.findings = append(l.findings, Finding{
-		Line: at.line, Column: syntax.Column(l.text, at.offset),
-		Severity: severities[code], Code: code, Message: fmt.Sprintf(format, args...), Mend: mend,
-	})
+	f.Message = fmt.Sprintf(format, args...)
+	l.findings = append(l.findings, f)
 	return &l.findings[len(l.findings)-1]
 }
 
-// outOfTime reports whether to stop comparing rules, and says so the first time.
-func (l *linter) outOfTime() bool {
-	if !l.stopped && (l.ctx.Err() != nil || time.Now().After(l.deadline)) {
-		l.stopped = true
-		l.report(top, "incomplete", "shorten the file for a full analysis", "the comparing of rules stopped early, so some findings may be missing")
+// A cause is what several faults may have in common, so that one finding stands for them.
+type cause struct {
+	code Code
+	kind string
+}
+
+// A fold is the place of a finding, and the other lines that it stands for.
+type fold struct {
+	index int
+	lines []int
+}
+
+// isFirst reports whether the next finding is the first of its cause, and otherwise adds its line to that one.
+func (l *linter) isFirst(line int, code Code, kind string) bool {
+	if f := l.folds[cause{code, kind}]; f != nil {
+		f.lines, l.faulty[line] = append(f.lines, line), l.faulty[line] || l.findings[f.index].Severity != Advice
+		return false
 	}
-	return l.stopped
+	if l.counts[code] < maxPerCode {
+		l.folds[cause{code, kind}] = &fold{index: len(l.findings)}
+	}
+	return true
+}
+
+func (f *fold) String() string {
+	const most = 8
+	slices.Sort(f.lines)
+	lines := slices.Compact(f.lines)
+	list := strings.ReplaceAll(strings.Trim(fmt.Sprint(lines[:min(len(lines), most)]), "[]"), " ", ", ")
+	switch {
+	case len(lines) == 1:
+		return "line " + list
+	case len(lines) > most:
+		return fmt.Sprintf("lines %s and %d more", list, len(lines)-most)
+	}
+	return "lines " + list
 }

@@ -1,6 +1,6 @@
 // Package strict is for someone who is editing a robots.txt file: a tester that
 // gives the exact dialect's answer or refuses the whole test, and a generator
-// whose output the tester always accepts.
+// that writes either what the tester accepts or what real crawlers need.
 package strict
 
 import (

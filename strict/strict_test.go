@@ -42,6 +42,24 @@ func ExampleGenerate() {
 	// Sitemap: https://example.com/sitemap.xml
 }
 
+func ExampleGenerateStandard() {
+	document, _ := strict.GenerateStandard(strict.Spec{Groups: []strict.Group{
+		{Agents: []string{"AI2Bot\nbigsur.ai\nChatGPT Agent"}, Disallow: []string{"/"}},
+		{Agents: []string{"*"}, Disallow: []string{"*.pdf$"}, CrawlDelay: "0.5", ContentSignal: []string{"ai-train=no"}},
+	}})
+	fmt.Print(document)
+	// Output:
+	// User-agent: AI2Bot
+	// User-agent: bigsur.ai
+	// User-agent: ChatGPT Agent
+	// Disallow: /
+	//
+	// User-agent: *
+	// Disallow: *.pdf$
+	// Crawl-delay: 0.5
+	// Content-Signal: ai-train=no
+}
+
 // checkFaults compares the faults of err with want, each the start of one.
 func checkFaults(t *testing.T, input string, err error, want ...string) {
 	t.Helper()
@@ -69,7 +87,7 @@ func TestDocuments(t *testing.T) {
 		"Sitemap: /s\nSitemap: ftp://h/":    {"1:10: the Sitemap", "2:10: the Sitemap"},
 		"Sitemap: https://:1/\nSitemap:":    {"1:10: the Sitemap", "2:9: the Sitemap"},
 		"Sitemap: https://h/a b%":           {"1:21: white space", "1:23: %"},
-		group + "Allow: *a":                 {"2:8: the path does not start with /; put"},
+		group + "Allow: *a":                 {"2:8: the path does not start with /; write \"/*a\""},
 		group + "Allow: https://h/a":        {"2:8: the path does not start with /; leave out"},
 		group + "Allow: /😀$$":               {"2:10: $"},
 		group + "Allow: /%2\nAllow: /%zz":   {"2:9: %", "3:9: %"},
@@ -149,10 +167,11 @@ func TestGenerateRefusals(t *testing.T) {
 	for spec, want := range map[string][]string{
 		`{}`:                              {"groups:1:1: there is nothing"},
 		`{"groups":[{"agents":[" \n"]}]}`: {"groups[0].agents:1:1: the group has no agent"},
-		`{"groups":[{"agents":["a\nDisallow: /"]}]}`:                 {"groups[0].agents:2:9:"},
-		`{"groups":[{"agents":["*"],"allow":["/a"," /b#c"]}]}`:       {"groups[0].allow:2:4: # would"},
-		`{"groups":[{"agents":["*"],"disallow":["/a\rAllow:/"]}]}`:   {"groups[0].disallow:2:1: the path"},
-		`{"sitemaps":["https://h/\u2028Allow:/", "https://h/#top"]}`: {"sitemaps:1:11: white", "sitemaps:2:11: #"},
+		`{"groups":[{"agents":["a\nDisallow: /"]}]}`:                       {"groups[0].agents:2:9:"},
+		`{"groups":[{"agents":["*"],"allow":["/a"," /b#c"]}]}`:             {"groups[0].allow:2:4: # would"},
+		`{"groups":[{"agents":["*"],"disallow":["/a\rAllow:/"]}]}`:         {"groups[0].disallow:2:1: the path"},
+		`{"groups":[{"agents":["AI2Bot"],"allow":["*a"],"crawlDelay":1}]}`: {"groups[0].agents:1:3:", "groups[0].allow:1:1:", "groups[0].crawlDelay:1:1: strict mode writes only"},
+		`{"sitemaps":["https://h/\u2028Allow:/", "https://h/#top"]}`:       {"sitemaps:1:11: white", "sitemaps:2:11: #"},
 	} {
 		parsed, err := strict.ParseSpec([]byte(spec))
 		if err == nil {
@@ -162,7 +181,8 @@ func TestGenerateRefusals(t *testing.T) {
 	}
 	for spec, want := range map[string]string{
 		`{"Groups":[]}`:                        `"Groups" is unknown`,
-		`{"groups":[{},{"crawlDelay":1}]}`:     `"groups[1].crawlDelay" is unknown`,
+		`{"groups":[{},{"delay":1}]}`:          `"groups[1].delay" is unknown`,
+		`{"groups":[{"crawlDelay":[1]}]}`:      `"groups[0].crawlDelay" must be a number`,
 		`{"groups":[{"allow":[],"allow":[]}]}`: `"groups[0].allow" is repeated`,
 		`{"sitemaps":null}`:                    `"sitemaps" must be an array`,
 		`{"sitemaps":["\udc00"]}`:              `"sitemaps[0]" is not valid JSON`,
@@ -171,4 +191,47 @@ func TestGenerateRefusals(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", spec, err, want)
 		}
 	}
+}
+
+func TestBothModesRefuse(t *testing.T) {
+	for group, want := range map[string]string{
+		`"agents":["a\u200b"]`:                               "agents:1:2: invisible character U+200B",
+		`"agents":["User-agent: a"]`:                         `agents:1:1: the value starts with a key; leave out "User-agent:"`,
+		`"agents":["a,b"]`:                                   "agents:1:2:",
+		`"agents":["*"],"disallow":["\ufeff/a"]`:             "disallow:1:1: invisible character U+FEFF",
+		`"agents":["*"],"disallow":["example.com/private"]`:  `disallow:1:1: the path does not start with /; leave out "example.com": write "/private"`,
+		`"agents":["*"],"disallow":["Disallow: /private"]`:   `disallow:1:1: the path does not start with /; leave out "Disallow:": write "/private"`,
+		`"agents":["*"],"disallow":["https://example.com/"]`: `disallow:1:1: the path does not start with /; leave out "https://example.com", as a file binds only`,
+		`"agents":["*"],"disallow":["page.html"]`:            `disallow:1:1: the path does not start with /; write "/page.html"`,
+	} {
+		spec, _ := strict.ParseSpec([]byte(`{"groups":[{` + group + `}]}`))
+		_, err := strict.Generate(spec, strict.Limits{})
+		checkFaults(t, group, err, "groups[0]."+want)
+		_, err = strict.GenerateStandard(spec)
+		checkFaults(t, group, err, "groups[0]."+want)
+	}
+}
+
+func TestStandardMode(t *testing.T) {
+	for group, want := range map[string][]string{
+		`"agents":["iaskspider/2.0","Yahoo! Slurp"],"crawlDelay":".5","contentSignal":"search=yes, new=a","contentUsage":["*.a train-ai=n"]`: nil,
+		`"agents":["Mozilla/5.0 (compatible; a)","*bot","* a"]`:                                                                              {"groups[0].agents:1:13:", "groups[0].agents:2:1:", "groups[0].agents:3:1:"},
+		`"agents":["*"],"crawlDelay":-1`:               {"groups[0].crawlDelay:1:1: the delay is no number"},
+		`"agents":["*"],"crawlDelay":"1\n2"`:           {"groups[0].crawlDelay:1:1: the group has more than one"},
+		`"agents":["*"],"contentSignal":"ai-trian=no"`: {`groups[0].contentSignal:1:1: crawlers would not read all of this; write "ai-train=no"`},
+		`"agents":["*"],"contentUsage":"ai-train=no"`:  {`groups[0].contentUsage:1:1: crawlers would not read all of this; write "train-ai=n"`},
+		`"agents":["*"],"contentUsage":"/a"`:           {"groups[0].contentUsage:1:1: this has no use"},
+	} {
+		spec, err := strict.ParseSpec([]byte(`{"groups":[{` + group + `}]}`))
+		if err == nil {
+			_, err = strict.GenerateStandard(spec)
+		}
+		checkFaults(t, group, err, want...)
+	}
+	sized := func(n int) error {
+		_, err := strict.GenerateStandard(strict.Spec{Groups: []strict.Group{{Agents: []string{"*"}, Allow: []string{strings.Repeat("/", n-len(group+"Allow: \n"))}}}})
+		return err
+	}
+	checkFaults(t, "at the limit", sized(500<<10))
+	checkFaults(t, "past the limit", sized(500<<10+1), "groups:1:1: the file would have 512001 bytes")
 }

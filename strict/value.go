@@ -8,6 +8,7 @@ import (
 
 	"github.com/robotsvm/robotsvm/internal/octet"
 	"github.com/robotsvm/robotsvm/internal/pattern"
+	"github.com/robotsvm/robotsvm/internal/spelling"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/internal/uri"
 )
@@ -74,19 +75,32 @@ func agentFaults(agent string, bad report) {
 	}
 }
 
-func patternFaults(value string, bad report) {
-	faults := pattern.Check(value, syntax.Exact)
+func patternFaults(value string, bad report) { patternFaultsIn(syntax.Exact, value, bad) }
+
+func patternFaultsIn(d syntax.Dialect, value string, bad report) {
+	faults := pattern.Check(value, d)
 	if faults.Ignored {
-		mend := "put / before it"
-		if faults.IsURL {
-			mend = "leave out the scheme and host"
+		meant := spelling.MeantPath(value)
+		if bad(0, "the path does not start with /", pathMend(meant)); strings.ContainsFunc(meant.Extra, unicode.IsSpace) {
+			return // that white space goes with the rest of what is left out
 		}
-		bad(0, "the path does not start with /", mend)
 	}
 	if faults.InnerDollar >= 0 {
 		bad(faults.InnerDollar, "$ may only come last", "write %24 for a dollar sign")
 	}
 	spellingFaults(value, faults.BadEscape, bad)
+}
+
+func pathMend(p spelling.Path) string {
+	switch {
+	case p.Meant == "" && p.Host != "":
+		return fmt.Sprintf("leave out %.80q, as a file binds only the host that serves it; / alone is the whole site", p.Extra)
+	case p.Meant == "":
+		return "write a path, such as /private"
+	case p.Extra != "":
+		return fmt.Sprintf("leave out %.80q: write %.200q", strings.TrimSpace(p.Extra), p.Meant)
+	}
+	return fmt.Sprintf("write %.200q", p.Meant)
 }
 
 func sitemapFaults(url string, bad report) {

@@ -16,6 +16,7 @@ import (
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/compile"
 	"github.com/robotsvm/robotsvm/internal/program"
+	"github.com/robotsvm/robotsvm/internal/statement"
 	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/vm"
 )
@@ -29,7 +30,7 @@ const (
 	AITrain            // training or tuning a model on it
 )
 
-var useNames = [...]string{Search: "search", AIInput: "ai-input", AITrain: "ai-train"}
+var useNames = statement.Uses
 
 // String returns "search", "ai-input" or "ai-train".
 func (u Use) String() string { return name(useNames[:], int(u)) }
@@ -84,6 +85,12 @@ type Preferences struct {
 	size     int
 }
 
+type record struct {
+	statement.Statement
+	line int
+	text string
+}
+
 // A ranking finds the record that counts among those of one key. Each path is an
 // Allow rule, and the greater answers stand on earlier lines, so they win ties.
 type ranking struct {
@@ -101,15 +108,15 @@ func Of(rules *robotsvm.Rules) *Preferences {
 	if records == nil {
 		return nil
 	}
-	p, byKey := &Preferences{rules: rules}, map[string][]statement{}
+	p, byKey := &Preferences{rules: rules}, map[string][]record{}
 	for _, r := range records {
 		key := syntax.UsageKey(r.Key)
-		s := newStatement(key, r)
+		s := record{statement.Read(key, r.Value), r.Line, r.Key + ": " + r.Value}
 		byKey[key], p.size = append(byKey[key], s), p.size+len(s.text)
 	}
 	for use := range Use(len(useNames)) {
 		for _, statements := range byKey {
-			if slices.ContainsFunc(statements, func(s statement) bool { return s.answers[use] != Unstated }) {
+			if slices.ContainsFunc(statements, func(s record) bool { return Answer(s.Answers[use]) != Unstated }) {
 				r := newRanking(statements, use)
 				p.rankings[use], p.size = append(p.rankings[use], r), p.size+r.size()
 			}
@@ -118,13 +125,13 @@ func Of(rules *robotsvm.Rules) *Preferences {
 	return p
 }
 
-func newRanking(statements []statement, use Use) (r ranking) {
+func newRanking(statements []record, use Use) (r ranking) {
 	file := []byte("User-agent: *\n")
 	r.byLine = make([]Preference, 2, 2+len(statements)) // no rule, and the line above
 	for _, answer := range []Answer{No, Yes, Unstated} {
 		for _, s := range statements {
-			if s.answers[use] == answer {
-				file = append(append(append(file, "Allow:"...), cmp.Or(s.path, "*")...), '\n')
+			if Answer(s.Answers[use]) == answer {
+				file = append(append(append(file, "Allow:"...), cmp.Or(s.Path, "*")...), '\n')
 				r.byLine = append(r.byLine, Preference{answer, s.line, s.text})
 			}
 		}

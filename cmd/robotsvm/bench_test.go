@@ -50,6 +50,9 @@ func BenchmarkCommands(b *testing.B) {
 	spec := func(n int) []byte {
 		return asJSON(strict.Spec{Groups: []strict.Group{{Agents: []string{"*"}, Disallow: strings.Fields(strings.Repeat("/a/*/path ", n))}}})
 	}
+	edited := func(robots []byte) []byte {
+		return bytes.Replace(robots, []byte("Disallow: /"), []byte("Allow: /*"), 1)
+	}
 	const raised = " --max-lines 99999 --max-document 9999999 --max-field 999999 "
 
 	for _, c := range []struct {
@@ -62,15 +65,19 @@ func BenchmarkCommands(b *testing.B) {
 		{"check/stream-json", "check --json --agent a " + small, list.Bytes()},
 		{"strict/small", "check --strict --agent a " + small + " /a", nil},
 		{"strict/large", "check --strict --agent a" + raised + large + " /a", nil},
+		{"diff/small", "diff - " + small, edited(smallFile)},
+		{"diff/large", "diff - " + large, edited(largeFile)},
 		{"dump/small", "dump --agent a " + small, nil},
 		{"dump/large", "dump --agent a " + large, nil},
 		{"eval/small", "eval", request(smallFile)},
 		{"eval/large", "eval", request(largeFile)},
 		{"eval/stream", "eval --lines", bytes.Repeat(request(smallFile), 10_000)},
 		{"generate/small", "generate", spec(15)},
-		{"generate/large", "generate" + raised, spec(25_000)},
+		{"generate/large", "generate", spec(25_000)},
+		{"generate/large-strict", "generate" + raised, spec(25_000)},
 		{"lint/small", "lint " + small, nil},
 		{"lint/large", "lint " + large, nil},
+		{"lint/large-fix", "lint --fix " + large, nil},
 		{"filter/small", "filter --agent ExampleBot --robots " + dir, []byte(urls[0])},
 		{"filter/stream", "filter --agent ExampleBot --robots " + dir, list.Bytes()},
 		{"filter/stream-json", "filter --agent ExampleBot --field url --robots " + dir, rows.Bytes()},
@@ -82,7 +89,7 @@ func BenchmarkCommands(b *testing.B) {
 					b.Fatal(stderr)
 				}
 			}
-			if n := bytes.Count(c.stdin, []byte("\n")); n > 1 {
+			if n := bytes.Count(c.stdin, []byte("\n")); strings.Contains(c.name, "stream") {
 				b.ReportMetric(float64(n*b.N)/b.Elapsed().Seconds(), "rows/s")
 			}
 		})

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,9 +13,6 @@ import (
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/cmd/internal/explain"
 	"github.com/robotsvm/robotsvm/cmd/internal/list"
-	"github.com/robotsvm/robotsvm/cmd/internal/printable"
-	"github.com/robotsvm/robotsvm/internal/uri"
-	"github.com/robotsvm/robotsvm/internal/word"
 	"github.com/robotsvm/robotsvm/strict"
 	"github.com/robotsvm/robotsvm/usage"
 )
@@ -25,20 +22,21 @@ const maxURL = 16 << 20
 
 type check struct {
 	crawlerFlags
+	agentsFlags
 	listFlags
-	urls                  string
+	lists                 []string
 	strict, explain, json bool
 	limits                strict.Limits
+	expect                expectation
 
-	rules, google *robotsvm.Rules
-	preferences   *usage.Preferences
-	out           output
-	endings       map[uint64]string // what follows the URL in a line of JSON
-	status        exitStatus
+	cmd      *cobra.Command
+	crawlers []*crawler
+	out      output
+	status   exitStatus
 }
 
 func newCheckCommand() *cobra.Command {
-	c := &check{endings: map[uint64]string{}}
+	c := &check{}
 	cmd := &cobra.Command{
 		Use:   "check --agent TOKEN FILE [URL...]",
 		Short: "Say whether a robots.txt allows URLs",
@@ -46,50 +44,56 @@ func newCheckCommand() *cobra.Command {
 With no URL and no --urls, they are read from standard input, one a line.
 
 Each answer is a line of four fields parted by tabs: allowed, disallowed or invalid;
-the URL; the line of the winning rule, or 0; and that rule's text, or a cause.
+the URL; the line of the winning rule, or 0; and that rule's text, or a cause. With
+several crawlers, each has its own answer, and a fifth field names it.
 
-Exit status: 0 if all are allowed, 1 if some are disallowed, 2 on an error or an invalid URL.`,
+Exit status: 0 if all are allowed, 1 if some are disallowed, 2 on an error or an invalid URL.
+With --expect: 0 if all verdicts are that one, 1 if some are not, and 2 also if there is no URL.`,
 		Example: "  robotsvm check --agent ExampleBot robots.txt https://example.com/private/a /public",
 		Args:    cobra.MinimumNArgs(1),
 		RunE:    c.run,
 	}
 	c.crawlerFlags.register(cmd)
+	c.agentsFlags.register(cmd)
 	c.listFlags.register(cmd)
-	cmd.Flags().StringVar(&c.urls, "urls", "", "also check the URLs of a `LIST`, such as a table or a sitemap")
+	cmd.Flags().StringArrayVar(&c.lists, "urls", nil, "also check the URLs of a `LIST`, such as a table or a sitemap (repeatable)")
+	cmd.Flags().Var(&c.expect, "expect", "fail unless each URL is allowed, or disallowed, for each crawler")
 	cmd.Flags().BoolVar(&c.strict, "strict", false, "give the exact dialect's answers, or refuse the whole test if anything is ill formed")
 	cmd.Flags().BoolVar(&c.explain, "explain", false, "also show the group, the compared path, each matching rule, usage preferences, and where Google differs")
 	cmd.Flags().BoolVar(&c.json, "json", false, "print a JSON object for each URL")
 	registerLimits(cmd, &c.limits, "with --strict, ")
+	cmd.MarkFlagsOneRequired("agent", "agents")
 	cmd.MarkFlagsMutuallyExclusive("strict", "fallback")
 	return cmd
 }
 
 func (c *check) run(cmd *cobra.Command, args []string) error {
 	name, urls := args[0], args[1:]
-	if c.urls == "" && (c.format != "" || c.field != "") {
+	c.cmd, c.out.w = cmd, cmd.OutOrStdout()
+	readsLines := len(urls) == 0 && c.lists == nil
+	inputs := slices.Concat([]string{name}, c.lists, c.agentFiles)
+	switch {
+	case c.lists == nil && (c.format != "" || c.field != ""):
 		return errors.New("--format and --field are for --urls")
-	}
-	if name == stdinName && (len(urls) == 0 && c.urls == "" || c.urls == stdinName) {
-		return errors.New("the file comes from standard input, so give the URLs as arguments")
-	}
-	if c.strict && cmd.Flags().Changed("dialect") && c.dialect != robotsvm.Exact {
+	case readsLines && slices.Contains(inputs, stdinName):
+		return errors.New("a file comes from standard input, so give the URLs as arguments")
+	case c.strict && cmd.Flags().Changed("dialect") && c.dialect != robotsvm.Exact:
 		return errors.New("--strict always uses the exact dialect")
 	}
-	body, err := readFile(cmd, name, c.maxSize)
+	if err := readsStdinOnce(inputs); err != nil {
+		return err
+	}
+	body, err := c.read(cmd, name)
 	if err != nil {
 		return err
 	}
-	c.out.w = cmd.OutOrStdout()
-	if c.strict && len(body) <= c.maxSize {
-		urls, err = c.compileStrictly(cmd, name, body, urls)
-	} else {
-		c.rules, err = c.compile(name, body, c.dialect)
+	if c.strict { // no URL is answered until all have passed
+		err := c.eachOtherURL(readsLines, func(url string) { urls = append(urls, strings.Clone(url)) })
+		if err = cmp.Or(err, c.status.orNil()); err != nil {
+			return err
+		}
 	}
-	if err == nil && c.explain {
-		c.preferences = usage.Of(c.rules)
-		c.google, err = c.compile(name, body, robotsvm.Google)
-	}
-	if err != nil {
+	if err := c.compileAll(name, body, urls); err != nil {
 		return err
 	}
 
@@ -97,37 +101,44 @@ func (c *check) run(cmd *cobra.Command, args []string) error {
 		c.answer(url)
 	}
 	if !c.strict {
-		err = c.eachOtherURL(cmd, len(urls) > 0, c.answer)
+		err = c.eachOtherURL(readsLines, c.answer)
 	}
-	return cmp.Or(err, c.out.flush(), c.status.orNil())
+	if err = cmp.Or(err, c.out.flush()); err == nil && c.expect.verdict != "" {
+		var status exitStatus
+		status, err = c.expect.conclude(cmd)
+		c.status = max(c.status, status)
+	}
+	return cmp.Or(err, c.status.orNil())
 }
 
 // eachOtherURL calls f for each URL that is no argument. It is valid only during the call.
-func (c *check) eachOtherURL(cmd *cobra.Command, hasArguments bool, f func(url string)) error {
-	switch {
-	case c.urls != "":
-		file, err := open(cmd, c.urls)
+func (c *check) eachOtherURL(readsLines bool, f func(url string)) error {
+	if readsLines {
+		return c.out.eachLine(c.cmd.InOrStdin(), maxURL, f, nil)
+	}
+	for _, name := range c.lists {
+		file, err := open(c.cmd, name)
 		if err != nil {
 			return err
 		}
-		defer file.Close()
-		if err := c.eachInList(cmd, file, f); err != nil {
-			return fmt.Errorf("%s: %w", c.urls, err)
+		err = c.eachInList(name, file, f)
+		if file.Close(); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
 		}
-	case !hasArguments:
-		return c.out.eachLine(cmd.InOrStdin(), maxURL, f, nil)
 	}
 	return nil
 }
 
-func (c *check) eachInList(cmd *cobra.Command, file io.Reader, f func(url string)) error {
-	r, err := list.Open(file, c.urls, list.Options{Format: c.format, Field: c.field, IsValid: func(target string) bool { return uri.Tail(target) != "" }})
+func (c *check) eachInList(name string, file io.Reader, f func(url string)) error {
+	r, err := list.Open(file, name, list.Options{Format: c.format, Field: c.field, IsValid: explain.IsTarget})
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	for b, line := new(list.Batch), int64(0); ; {
-		if err := r.Next(b); err == io.EOF {
+	for b, line, total := new(list.Batch), int64(0), 0; ; {
+		if err := r.Next(b); err == io.EOF && total == 0 && c.expect.verdict != "" {
+			return errors.New("it has no URL, so --expect would assert nothing")
+		} else if err == io.EOF {
 			return nil
 		} else if err != nil {
 			return err
@@ -139,22 +150,45 @@ func (c *check) eachInList(cmd *cobra.Command, file io.Reader, f func(url string
 				continue
 			}
 			c.status = exitError
-			complain(cmd, fmt.Errorf("%s:%d: %w", c.urls, line+row.Line, row.Err))
+			complain(c.cmd, fmt.Errorf("%s:%d: %w", name, line+row.Line, row.Err))
 		}
-		line += lines
+		line, total = line+lines, total+len(rows)
 		if err := c.out.flush(); err != nil {
 			return err
 		}
 	}
 }
 
-// compileStrictly returns all URLs, since none is answered until all have passed.
-func (c *check) compileStrictly(cmd *cobra.Command, name string, body []byte, urls []string) (_ []string, err error) {
-	err = c.eachOtherURL(cmd, len(urls) > 0, func(url string) { urls = append(urls, strings.Clone(url)) })
-	if err = cmp.Or(err, c.status.orNil()); err != nil {
-		return nil, err
+// compileAll compiles the file called name for each crawler. Only the strict tester looks at urls.
+func (c *check) compileAll(name string, body []byte, urls []string) error {
+	agents, err := c.names(c.cmd)
+	if err != nil {
+		return err
 	}
-	c.rules, err = strict.Compile(body, c.agent, urls, c.limits)
+	for _, agent := range agents {
+		k := &crawler{name: agent, endings: map[uint64]string{}}
+		if len(agents) > 1 {
+			k.label = agent
+		}
+		if c.strict {
+			k.rules, err = strict.Compile(body, agent, urls, c.limits)
+		} else {
+			k.rules, err = c.compile(body, agent, c.dialect)
+		}
+		if err == nil && c.explain {
+			k.preferences = usage.Of(k.rules)
+			k.google, err = c.compile(body, agent, robotsvm.Google)
+		}
+		if err != nil {
+			return c.refuse(name, err)
+		}
+		c.crawlers = append(c.crawlers, k)
+	}
+	return nil
+}
+
+// refuse returns err, in the form that the flags ask for if it is the strict tester's.
+func (c *check) refuse(name string, err error) error {
 	refusal, refused := errors.AsType[strict.Refusal](err)
 	for i := range refusal {
 		if refusal[i].Input == strict.InputDocument {
@@ -163,83 +197,22 @@ func (c *check) compileStrictly(cmd *cobra.Command, name string, body []byte, ur
 	}
 	if refused && c.json {
 		c.out.json(map[string]strict.Refusal{"refused": refusal})
-		return nil, cmp.Or[error](c.out.flush(), exitError)
+		return cmp.Or[error](c.out.flush(), exitError)
 	}
-	return urls, err
+	return err
 }
 
 func (c *check) answer(url string) {
-	d := c.rules.Decide(url)
-	if d.Reason == robotsvm.ReasonInvalidTarget {
-		c.status = exitError
-	} else if !d.Allowed {
-		c.status = max(c.status, exitNegative)
-	}
-	switch {
-	case c.json && c.explain:
-		c.out.json(c.explainURL(url))
-	case c.json:
-		c.printJSON(url, &d)
-	default:
-		row := append(append(c.out.buf, explain.Verdict(&d)...), '\t')
-		row = append(printable.Append(row, url), '\t')
-		row = append(strconv.AppendInt(row, int64(d.Line), 10), '\t')
-		c.out.buf = append(printable.Append(row, explain.Grounds(&d)), '\n')
-		if c.explain && d.Reason != robotsvm.ReasonInvalidTarget {
-			c.printDetails(c.explainURL(url).Details)
+	for _, k := range c.crawlers {
+		d := explain.Decide(k.rules, url)
+		if c.expect.verdict != "" {
+			c.expect.note(c.cmd, url, k.name, &d)
+		} else if !d.Allowed {
+			c.status = max(c.status, exitNegative)
 		}
-	}
-}
-
-var needsQuoting = word.NewSet(`"\`)
-
-// printJSON is output.json for a Result without Details. It encodes each Decision only once.
-func (c *check) printJSON(url string, d *robotsvm.Decision) {
-	const start = `{"url":"`
-	if !word.IsPrintable(url) || needsQuoting.Index(url) < len(url) {
-		c.out.json(explain.Result{URL: url, Outcome: explain.NewOutcome(*d)})
-		return
-	}
-	key := uint64(d.Line)<<32 | uint64(d.Specificity)<<3 | uint64(d.Reason)
-	rest, ok := c.endings[key]
-	if !ok {
-		var line output
-		line.json(explain.Result{Outcome: explain.NewOutcome(*d)})
-		rest = string(line.buf[len(start):])
-		c.endings[key] = rest
-	}
-	c.out.buf = append(append(append(c.out.buf, start...), url...), rest...)
-}
-
-func (c *check) explainURL(url string) explain.Result {
-	r := explain.URL(c.rules, c.google, url)
-	for use := range usage.AITrain + 1 {
-		if p := c.preferences.Decide(url, use); p.Answer != usage.Unstated {
-			r.Usage = append(r.Usage, explain.Preference{Use: use.String(), Answer: p.Answer.String(), Line: p.Line, Text: p.Text})
+		if d.Reason == robotsvm.ReasonInvalidTarget {
+			c.status = exitError
 		}
-	}
-	return r
-}
-
-func (c *check) printDetails(d *explain.Details) {
-	c.out.printf("  group   %s", cmp.Or(d.Group, "none"))
-	c.out.printf("  path    %s", d.Path)
-	label := "winner"
-	for _, m := range d.Matches {
-		c.out.printf("  %-7s line %d, specificity %d: %s", label, m.Line, m.Specificity, m.Text)
-		label = "match"
-	}
-	if len(d.Matches) == 0 {
-		c.out.printf("  winner  none")
-	}
-	for _, p := range d.Usage {
-		c.out.printf("  usage   %v: %v, by line %d: %s", p.Use, p.Answer, p.Line, p.Text)
-	}
-	if g := d.Google; g != nil {
-		grounds := "as no rule matches"
-		if g.Line != 0 {
-			grounds = fmt.Sprintf("by line %d: %s", g.Line, g.Rule)
-		}
-		c.out.printf("  google  decides otherwise: %s %s", g.Verdict, grounds)
+		k.print(&c.out, url, &d, c.json)
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -8,6 +9,7 @@ import (
 
 func newDumpCommand() *cobra.Command {
 	var flags crawlerFlags
+	var agents []string
 	cmd := &cobra.Command{
 		Use:   "dump --agent TOKEN FILE",
 		Short: "Print the program that a robots.txt compiles to",
@@ -18,11 +20,14 @@ accept(verdict specificity, line), the same only at the "end" of the path, a "st
 and branches on the next byte.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			body, err := readFile(cmd, args[0], flags.maxSize)
+			if len(agents) != 1 {
+				return errors.New("a program is for one crawler: give --agent once")
+			}
+			body, err := flags.read(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			rules, err := flags.compile(args[0], body, flags.dialect)
+			rules, err := flags.compile(body, agents[0], flags.dialect)
 			if err != nil {
 				return err
 			}
@@ -31,5 +36,6 @@ and branches on the next byte.`,
 		},
 	}
 	flags.register(cmd)
+	cmd.Flags().StringArrayVar(&agents, "agent", nil, "the crawler's product `TOKEN`, such as ExampleBot (required)")
 	return cmd
 }

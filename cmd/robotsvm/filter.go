@@ -45,6 +45,7 @@ damaged archive or a list in another format.`,
 	}
 	j.readingFlags.register(cmd)
 	j.agentsFlags.register(cmd)
+	cmd.MarkFlagsOneRequired("agent", "agents")
 	j.listFlags.register(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&j.sources, "robots", nil, "`PATH` of an index, a WARC file, or a folder of those or of HOST.txt (required, repeatable)")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +27,18 @@ func (f *sizeFlag) register(cmd *cobra.Command) {
 	}
 }
 
+// read reads a robots.txt file that is within the limit.
+func (f *sizeFlag) read(cmd *cobra.Command, name string) ([]byte, error) {
+	body, err := readFile(cmd, name, f.maxSize)
+	if err != nil {
+		return nil, err
+	}
+	if err := syntax.CheckFile(body, syntax.Standard, f.maxSize); err != nil {
+		return nil, fmt.Errorf("%s: %w; --max-size raises it", name, err)
+	}
+	return body, nil
+}
+
 // readingFlags say how a robots.txt file is read.
 type readingFlags struct {
 	sizeFlag
@@ -40,26 +51,19 @@ func (f *readingFlags) register(cmd *cobra.Command) {
 	cmd.RegisterFlagCompletionFunc("dialect", cobra.FixedCompletions([]string{"standard", "exact", "google"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// crawlerFlags also say for which crawler.
+// crawlerFlags also say how a crawler's groups are chosen.
 type crawlerFlags struct {
 	readingFlags
-	agent     string
 	fallbacks []string
 }
 
 func (f *crawlerFlags) register(cmd *cobra.Command) {
 	f.readingFlags.register(cmd)
-	cmd.Flags().StringVar(&f.agent, "agent", "", "the crawler's product `TOKEN`, such as ExampleBot (required)")
 	cmd.Flags().StringArrayVar(&f.fallbacks, "fallback", nil, "a `TOKEN` to try if no group names the agent (repeatable)")
-	cmd.MarkFlagRequired("agent")
 }
 
-func (f *crawlerFlags) compile(name string, body []byte, d robotsvm.Dialect) (*robotsvm.Rules, error) {
-	rules, err := robotsvm.Compile(body, agents.Token(f.agent), robotsvm.WithDialect(d), robotsvm.WithMaxSize(f.maxSize), robotsvm.WithFallback(f.fallbacks...))
-	if errors.Is(err, robotsvm.ErrTooLarge) {
-		return nil, fmt.Errorf("%s: %w; --max-size raises it", name, err)
-	}
-	return rules, err
+func (f *crawlerFlags) compile(body []byte, agent string, d robotsvm.Dialect) (*robotsvm.Rules, error) {
+	return robotsvm.Compile(body, agents.Token(agent), robotsvm.WithDialect(d), robotsvm.WithMaxSize(f.maxSize), robotsvm.WithFallback(f.fallbacks...))
 }
 
 // agentsFlags name any number of crawlers.
@@ -68,7 +72,6 @@ type agentsFlags struct{ agents, agentFiles []string }
 func (f *agentsFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.agents, "agent", nil, "a crawler's product `TOKEN`, or * for one that no group names (repeatable)")
 	cmd.Flags().StringArrayVar(&f.agentFiles, "agents", nil, "a `FILE` of crawlers: a name a line, or a robots.txt that names them (repeatable)")
-	cmd.MarkFlagsOneRequired("agent", "agents")
 }
 
 // maxAgentsFile has room for a hundred times the crawlers that there are.

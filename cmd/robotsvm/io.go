@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,6 +29,14 @@ func open(cmd *cobra.Command, name string) (io.ReadCloser, error) {
 		return nil, fmt.Errorf("%s is no file, and robotsvm fetches nothing: download it first", name)
 	}
 	return f, err
+}
+
+// readsStdinOnce returns an error if two of the names stand for standard input, which the second would find empty.
+func readsStdinOnce(names []string) error {
+	if i := slices.Index(names, stdinName); i >= 0 && slices.Contains(names[i+1:], stdinName) {
+		return errors.New("only one input can come from standard input")
+	}
+	return nil
 }
 
 // readFile reads a file up to one byte past limit, which is enough to refuse it.

@@ -18,7 +18,7 @@ import (
 type exitStatus int
 
 const (
-	exitNegative exitStatus = 1 // a URL is disallowed, or there are findings
+	exitNegative exitStatus = 1 // a URL is disallowed or not as expected, files differ, or there are findings
 	exitError    exitStatus = 2
 )
 
@@ -55,8 +55,8 @@ func complain(cmd *cobra.Command, err error) {
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "robotsvm",
-		Short: "Test, check and write robots.txt files (RFC 9309)",
-		Long: `Test, check and write robots.txt files (RFC 9309). Nothing is ever fetched.
+		Short: "Test, compare and write robots.txt files (RFC 9309)",
+		Long: `Test, compare and write robots.txt files (RFC 9309). Nothing is ever fetched.
 Robots rules are not access control, and a robots.txt publishes the paths it lists.`,
 		Version:            version(),
 		SilenceErrors:      true,
@@ -66,7 +66,7 @@ Robots rules are not access control, and a robots.txt publishes the paths it lis
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})
-	root.AddCommand(newCheckCommand(), newDumpCommand(), newEvalCommand(), newGenerateCommand(), newLintCommand(), newIndexCommand(), newFilterCommand(), newServeCommand(),
+	root.AddCommand(newCheckCommand(), newDiffCommand(), newDumpCommand(), newEvalCommand(), newGenerateCommand(), newLintCommand(), newIndexCommand(), newFilterCommand(), newServeCommand(),
 		&cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, Run: func(cmd *cobra.Command, _ []string) {
 			fmt.Fprintln(cmd.OutOrStdout(), "robotsvm version", root.Version)
 		}})

@@ -2,8 +2,11 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"io"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -18,6 +21,12 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			page, err := os.ReadFile("../../docs/ci.md")
+			_, script, _ := strings.Cut(string(page), "```sh\n")
+			script, _, _ = strings.Cut(script, "```")
+			return cmp.Or(err, os.WriteFile(filepath.Join(env.WorkDir, "robots-gate.sh"), []byte(script), 0o666))
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// exits N ARG... runs robotsvm and checks its exit status.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
@@ -64,6 +73,8 @@ func TestEndlessInput(t *testing.T) {
 		"check --agent a --strict - /":              4<<20 + 1,
 		"check --agent a ../../testdata/robots.txt": 17 << 20,
 		"dump --agent a --max-size 100 -":           101,
+		"diff - ../../testdata/robots.txt":          4<<20 + 1,
+		"lint --fix -":                              4<<20 + 1,
 		"lint -":                                    4<<20 + 1,
 		"eval":                                      40 << 20,
 		"generate":                                  9 << 20,

@@ -52,6 +52,30 @@ func String(s *string) Value {
 	}
 }
 
+// Numeral reads a string, or a number as it is written, into s.
+func Numeral(s *string) Value {
+	return func(d *jsontext.Decoder, field string) error {
+		kind := jsontext.Kind('0')
+		if d.PeekKind() == '"' {
+			kind = '"'
+		}
+		token, err := expect(d, field, kind)
+		*s = token.String()
+		return err
+	}
+}
+
+// Strings reads an array of strings, or one alone, into list.
+func Strings(list *[]string) Value {
+	return func(d *jsontext.Decoder, field string) error {
+		if d.PeekKind() != '"' {
+			return Array(list, String)(d, field)
+		}
+		*list = []string{""}
+		return String(&(*list)[0])(d, field)
+	}
+}
+
 // Array reads an array into list, each element with the Value that element returns for it.
 func Array[T any](list *[]T, element func(*T) Value) Value {
 	return func(d *jsontext.Decoder, field string) error {

@@ -7,6 +7,7 @@ import "context"
 const (
 	bytesPerStep       = 16 // that are compared or copied
 	stepsPerBranch     = 8
+	stepsPerPair       = 50
 	stepsPerMatch      = 40   // and one for each wait, if it is hard
 	stepsPerOctet      = 4    // of its path
 	stepsPerShape      = 100  // for making and sorting it

@@ -111,17 +111,26 @@ func (w *walk) beaten(glob []byte) bool {
 	return old.rank() > w.old.rank || new.rank() > w.new.rank
 }
 
-// lateness orders runs as they would stand in a URL: folders, names, extensions, the query.
+// The places of runs in a usual URL.
+const (
+	inFolders = iota
+	inName
+	inExtension
+	atQuery
+	inQuery
+)
+
+// lateness returns the place of the first run of glob.
 func lateness(glob string) int {
 	switch run := firstRun(glob); {
 	case run[0] == '/':
-		return 0
-	case run[0] == '?':
-		return 3
+		return inFolders
+	case strings.Contains(run, "?"):
+		return atQuery
 	case strings.ContainsAny(run, "&="):
-		return 4
+		return inQuery
 	case run[0] == '.':
-		return 2
+		return inExtension
 	}
-	return 1
+	return inName
 }

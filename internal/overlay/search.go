@@ -124,7 +124,7 @@ func (s *Search) meet(c *contender, rivals []*contender) {
 		if c.class&isNew != 0 {
 			w.old, w.new = w.new, w.old
 		}
-		if !s.budget.Spend(stepsPerBranch) {
+		if !s.budget.Spend(stepsPerPair) {
 			return
 		}
 		if s.settled(w.old, w.new) || !endAlike(c.Glob, rival.Glob) {

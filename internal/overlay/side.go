@@ -69,11 +69,19 @@ const (
 // EscapeBlanks escapes the characters that no client sends raw.
 var EscapeBlanks = strings.NewReplacer(" ", "%20", "\t", "%09").Replace
 
-// NewSide compiles e.
-func NewSide(e *syntax.Excerpt, spelling Spelling, budget *Budget) *Side {
-	s := &Side{budget: budget, Shapes: append(make([]Shape, 0, 1+len(e.Rules)), Shape{Glob: "/*", Best: Outcome{Allowed: true}, allows: true})}
+// Compile returns a Side for e that can only Decide.
+func Compile(e *syntax.Excerpt, budget *Budget) *Side {
+	s := &Side{budget: budget}
 	s.dialect, _, _ = syntax.Open(e.File)
 	s.program, _ = compile.For(e.File, e.Token) // which is a token
+	budget.Spend(e.Len())
+	return s
+}
+
+// NewSide returns the Side for e.
+func NewSide(e *syntax.Excerpt, spelling Spelling, budget *Budget) *Side {
+	s := Compile(e, budget)
+	s.Shapes = append(make([]Shape, 0, 1+len(e.Rules)), Shape{Glob: "/*", Best: Outcome{Allowed: true}, allows: true})
 	for _, r := range e.Rules {
 		var p pattern.Pattern
 		p.Parse(nil, e.Value(r), s.dialect)
@@ -89,7 +97,7 @@ func NewSide(e *syntax.Excerpt, spelling Spelling, budget *Budget) *Side {
 			s.add(normalize.Format(p.Text, s.dialect), p.Anchored, self)
 		}
 	}
-	budget.Spend(stepsPerShape*len(s.Shapes) + e.Len())
+	budget.Spend(stepsPerShape * len(s.Shapes))
 	if z, ok := s.held.stranger(); ok {
 		var url []byte
 		for i := 0; i < len(s.Shapes) && !budget.Spent(); i++ {

@@ -5,13 +5,11 @@ import (
 
 	"github.com/robotsvm/robotsvm/internal/octet"
 	"github.com/robotsvm/robotsvm/internal/syntax"
-	"github.com/robotsvm/robotsvm/internal/uri"
 )
 
 // Faults are the ways in which a rule's value may not say what its owner meant.
 type Faults struct {
 	Ignored bool // it does not start as the dialect requires
-	IsURL   bool // it starts with a scheme and a host
 
 	// The first of each, as an offset in the value, or -1.
 	InnerDollar int // a '$' that is not last, and so no anchor
@@ -20,10 +18,8 @@ type Faults struct {
 
 // Check returns the faults of value in d. An empty value has none.
 func Check(value string, d syntax.Dialect) Faults {
-	_, authority, _ := uri.Split(value)
 	return Faults{
 		Ignored:     value != "" && !syntax.Obeys(d, value),
-		IsURL:       authority != "",
 		InnerDollar: strings.IndexByte(strings.TrimSuffix(value, "$"), '$'),
 		BadEscape:   octet.BadEscape(value),
 	}

@@ -5,6 +5,9 @@ import (
 	"fmt"
 )
 
+// CrawlerLimit is the bytes of a file that RFC 9309 section 2.5 requires crawlers to read.
+const CrawlerLimit = 500 << 10
+
 // The errors that package robotsvm exports.
 var (
 	ErrTooLarge = errors.New("robots.txt is too large")

@@ -1,11 +1,15 @@
 // Package explain gathers all that the command and the page say about one URL.
 package explain
 
-import "github.com/robotsvm/robotsvm"
+import (
+	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/internal/uri"
+)
 
 // A Result is a verdict on a URL. Its JSON form is what check --json prints.
 type Result struct {
-	URL string `json:"url"`
+	URL   string `json:"url"`
+	Agent string `json:"agent,omitempty"` // set if there are several
 	Outcome
 	*Details
 }
@@ -45,6 +49,17 @@ type Match struct {
 	Text        string `json:"rule"`
 }
 
+// IsTarget reports whether url is an absolute URL or a path.
+func IsTarget(url string) bool { return uri.Tail(url) != "" }
+
+// Decide is rules.Decide, but that any other url is invalid in the google dialect too, which would make / of it.
+func Decide(rules *robotsvm.Rules, url string) robotsvm.Decision {
+	if !IsTarget(url) {
+		return robotsvm.Decision{Reason: robotsvm.ReasonInvalidTarget}
+	}
+	return rules.Decide(url)
+}
+
 // Verdict returns "allowed", "disallowed" or "invalid".
 func Verdict(d *robotsvm.Decision) string {
 	switch {
@@ -75,11 +90,15 @@ func NewOutcome(d robotsvm.Decision) Outcome {
 // URL explains the verdict of rules on url. google is the same file for the same
 // crawler in the Google dialect.
 func URL(rules, google *robotsvm.Rules, url string) Result {
-	r := Result{url, NewOutcome(rules.Decide(url)), &Details{Group: rules.Group(), Path: rules.Path(url), Matches: []Match{}}}
+	r := Result{URL: url, Outcome: NewOutcome(Decide(rules, url)), Details: &Details{Group: rules.Group(), Matches: []Match{}}}
+	if r.Reason == robotsvm.ReasonInvalidTarget {
+		return r
+	}
+	r.Path = rules.Path(url)
 	for _, m := range rules.Matches(url) {
 		r.Matches = append(r.Matches, Match(m))
 	}
-	if other := NewOutcome(google.Decide(url)); other.Allowed != r.Allowed && r.Reason != robotsvm.ReasonInvalidTarget {
+	if other := NewOutcome(google.Decide(url)); other.Allowed != r.Allowed {
 		r.Google = &other
 	}
 	return r
