@@ -63,12 +63,9 @@ func (c *googleCheck) compare(name string, e *syntax.Excerpt) {
 		_, isShared := sort.Find(len(in.Rules), func(i int) int { return line - int(in.Rules[i].Line) })
 		return line != 0 && !isShared && c.ruleAt(line).Value() != ""
 	}
-	s := overlay.Search{
-		Old: overlay.NewSide(e, overlay.AsWritten, c.budget), New: overlay.NewSide(other, overlay.AsWritten, c.budget),
-		Skip: func(l overlay.Lines) bool {
-			return c.ours[l.Old] || c.theirs[l.New] || isCovered(l.Old, other) || isCovered(l.New, e)
-		},
-	}
+	s := overlay.Search{Old: overlay.NewSide(e, overlay.AsWritten, c.budget), New: overlay.NewSide(other, overlay.AsWritten, c.budget)}
+	s.Old.Ignore = func(line int) bool { return c.ours[line] || isCovered(line, other) }
+	s.New.Ignore = func(line int) bool { return c.theirs[line] || isCovered(line, e) }
 	s.Found = func(d overlay.Difference) {
 		if d.Glob != "/robots.txt" {
 			c.reportDifference(name, e.Token, s.Witness(d), d)

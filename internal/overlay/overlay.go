@@ -51,7 +51,7 @@ func (w *walk) from(glob []byte, a, b string) bool {
 	switch {
 	case a == "*" || a == "" && b == "":
 		w.try(append(glob, b...))
-		return w.settled(w.old, w.new)
+		return w.settled(Lines{w.old.Line, w.new.Line})
 	case !atStar(a) || b == "":
 		return false
 	case atStar(b):

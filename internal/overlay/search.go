@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,6 @@ type Lines struct{ Old, New int }
 type Search struct {
 	Old, New *Side
 	Found    func(Difference) // is called once for each pair of deciding lines
-	Skip     func(Lines) bool // if not nil, it tells pairs that are of no interest
 
 	budget   *Budget
 	decodes  bool // an escape is one octet
@@ -36,9 +36,11 @@ type Search struct {
 // A contender is a shape that wins somewhere.
 type contender struct {
 	*Shape
-	prefix string       // of its Glob, up to the first star
-	floor  pattern.Rank // the best rule of the other side that matches all that it does
-	class  int
+	prefix  string       // of its Glob, up to the first star
+	floor   pattern.Rank // the best rule of the other side that matches all that it does
+	class   int
+	side    *Side
+	ignored bool
 }
 
 // The bits of a class.
@@ -70,20 +72,22 @@ func (s *Search) Run() (doubts []Lines, finished bool) {
 	// that start the present one form a stack.
 	var stacks [classes][]*contender
 	all := s.contenders()
-	slices.SortStableFunc(all, func(a, b *contender) int { return strings.Compare(a.prefix, b.prefix) })
+	slices.SortFunc(all, func(a, b *contender) int {
+		return cmp.Or(strings.Compare(a.prefix, b.prefix), a.Line-b.Line)
+	})
 	for _, c := range all {
 		for class, stack := range stacks {
 			for len(stack) > 0 && !strings.HasPrefix(c.prefix, stack[len(stack)-1].prefix) {
 				stack = stack[:len(stack)-1]
 			}
-			stacks[class] = stack
 			if (class^c.class)&^exposed == isNew|allows && (class|c.class)&exposed != 0 {
-				s.meet(c, stack)
+				stack = s.meet(c, stack)
 			}
+			stacks[class] = stack
 		}
 		stacks[c.class] = append(stacks[c.class], c)
 	}
-	return slices.DeleteFunc(s.doubts, func(l Lines) bool { return s.seen[l] }), !s.budget.Spent()
+	return slices.DeleteFunc(s.doubts, s.settled), !s.budget.Spent()
 }
 
 // contenders returns those of both sides, and finds the differences that take only one shape to show.
@@ -97,7 +101,7 @@ func (s *Search) contenders() (all []*contender) {
 			}
 			s.glob = append(s.glob[:0], shape.Glob...)
 			old, new := s.try(s.glob)
-			c := contender{shape, firstRun(shape.Glob), [...]Outcome{new, old}[class].rank(), class}
+			c := contender{Shape: shape, prefix: firstRun(shape.Glob), floor: [...]Outcome{new, old}[class].rank(), class: class, side: side}
 			if shape.allows {
 				c.class |= allows
 			}
@@ -111,29 +115,38 @@ func (s *Search) contenders() (all []*contender) {
 	return all
 }
 
-// meet walks the overlays of c and each of its rivals.
-func (s *Search) meet(c *contender, rivals []*contender) {
-	if !s.budget.Spend(len(rivals)) {
+// meet walks the overlays of c and each of its rivals, and returns those that are still of interest.
+func (s *Search) meet(c *contender, rivals []*contender) []*contender {
+	someIgnored := false
+	for _, rival := range rivals {
+		if !s.budget.Spend(1) {
+			break
+		} else if rival.rank < c.floor || c.rank < rival.floor {
+			continue
+		}
+		if s.budget.Spend(stepsPerPair); c.side.ignores(c.Line) {
+			break
+		} else if rival.ignored = rival.side.ignores(rival.Line); rival.ignored {
+			someIgnored = true
+		} else if c.class&isNew != 0 {
+			s.walkPair(rival.Shape, c.Shape)
+		} else {
+			s.walkPair(c.Shape, rival.Shape)
+		}
+	}
+	if someIgnored && s.budget.Spend(len(rivals)) {
+		return slices.DeleteFunc(rivals, func(rival *contender) bool { return rival.ignored })
+	}
+	return rivals
+}
+
+func (s *Search) walkPair(old, new *Shape) {
+	w := walk{Search: s, old: old, new: new, floor: max(0, s.budget.left-s.budget.total/pairShare)}
+	if s.settled(Lines{old.Line, new.Line}) || !endAlike(old.Glob, new.Glob) {
 		return
 	}
-	for _, rival := range rivals {
-		if rival.rank < c.floor || c.rank < rival.floor {
-			continue
-		}
-		w := walk{Search: s, old: c.Shape, new: rival.Shape, floor: max(0, s.budget.left-s.budget.total/pairShare)}
-		if c.class&isNew != 0 {
-			w.old, w.new = w.new, w.old
-		}
-		if !s.budget.Spend(stepsPerPair) {
-			return
-		}
-		if s.settled(w.old, w.new) || !endAlike(c.Glob, rival.Glob) {
-			continue
-		}
-		if w.from(s.glob[:0], w.old.Glob, w.new.Glob); w.gaveUp && !s.budget.Spent() {
-			s.budget.Spend(stepsPerDifference)
-			s.doubts = append(s.doubts, Lines{w.old.Line, w.new.Line})
-		}
+	if w.from(s.glob[:0], old.Glob, new.Glob); w.gaveUp && s.budget.Spend(stepsPerDifference) {
+		s.doubts = append(s.doubts, Lines{old.Line, new.Line})
 	}
 }
 
@@ -147,15 +160,14 @@ func endAlike(a, b string) bool {
 	return true
 }
 
-func (s *Search) settled(old, new *Shape) bool {
-	l := Lines{old.Line, new.Line}
-	return s.seen[l] || s.Skip != nil && s.Skip(l)
+func (s *Search) settled(l Lines) bool {
+	return s.seen[l] || s.Old.ignores(l.Old) || s.New.ignores(l.New)
 }
 
 // try judges the sample of glob, and reports any new difference that it shows.
 func (s *Search) try(glob []byte) (old, new Outcome) {
 	old, new = s.judge(s.sample(glob))
-	if l := (Lines{old.Line, new.Line}); old.Allowed != new.Allowed && !s.seen[l] && (s.Skip == nil || !s.Skip(l)) {
+	if l := (Lines{old.Line, new.Line}); old.Allowed != new.Allowed && !s.settled(l) {
 		s.seen[l] = true
 		s.budget.Spend(stepsPerDifference)
 		s.Found(Difference{old, new, string(glob)})

@@ -20,6 +20,8 @@ const Origin = "https://example.com"
 // A Side is the rules that bind one crawler, in one dialect.
 type Side struct {
 	Shapes []Shape // that of no rule, and then in the order of the file
+	// Ignore, if not nil, tells the lines whose differences are of no interest. Once true of a line, it stays so.
+	Ignore func(line int) bool
 
 	program compile.Program
 	dialect syntax.Dialect
@@ -127,6 +129,8 @@ func (s *Side) add(text string, anchored bool, self Outcome) {
 		}
 	}
 }
+
+func (s *Side) ignores(line int) bool { return s.Ignore != nil && s.Ignore(line) }
 
 // Decide asks the engine. It does not retain url.
 func (s *Side) Decide(url string) (o Outcome) {
