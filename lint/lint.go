@@ -86,6 +86,7 @@ func Check(ctx context.Context, body []byte) ([]Finding, error) {
 		l.checkSitemaps()
 		l.checkLosers()
 		l.checkAudiences()
+		l.checkDuplicates() // last, as it takes the most steps and matters least
 		if l.gaveUp || l.budget.Spent() {
 			l.report(top, "incomplete", "shorten the file for a full analysis", "the comparing of rules stopped early, so some findings may be missing")
 		}

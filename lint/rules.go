@@ -4,6 +4,8 @@ package lint
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/robotsvm/robotsvm/internal/overlay"
 	"github.com/robotsvm/robotsvm/internal/pattern"
@@ -39,18 +41,22 @@ func (l *linter) beater(r *rule) *rule {
 	return l.ruleAt(r.beatenBy)
 }
 
+// checkLosers finds the rules that one with the other verdict beats.
 func (l *linter) checkLosers() {
-	spare := l.spareLines()
 	for i := range l.rules {
 		r := &l.rules[i]
-		switch by := l.beater(r); {
-		case by == nil || l.faulty[r.Line] && !spare[r.Line] || l.faulty[by.Line] && by.Kind != r.Kind:
-		case by.Kind != r.Kind:
+		if by := l.beater(r); by != nil && by.Kind != r.Kind && !l.faulty[r.Line] && !l.faulty[by.Line] {
 			l.reportBeaten(r, by)
-		case !spare[r.Line]:
-		case by.Value() == r.Value():
+		}
+	}
+}
+
+func (l *linter) checkDuplicates() {
+	for _, line := range slices.Sorted(maps.Keys(l.spareLines())) {
+		r := l.ruleAt(line)
+		if by := l.beater(r); by.Value() == r.Value() {
 			l.report(keyOf(r.Record), "duplicate-rule", "remove it", "this repeats line %d", by.Line)
-		default:
+		} else {
 			l.report(keyOf(r.Record), "duplicate-rule", "remove it", "%.60q on line %d covers all that this does", by.Text, by.Line)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 
 // Runs holds the Automaton of a program that has loops. Nearly no real file ever
 // needs one, and it costs several times the program's time and memory, so it is
-// built when first asked for, and kept. That is the only change that a program
-// sees, and copies of the program share it.
+// built when first asked for, and kept. That and its count of matches are the only
+// changes that a program sees, and copies of the program share them.
 type Runs struct {
 	count uint32 // an upper bound
 
