@@ -228,6 +228,16 @@ func TestStandardMode(t *testing.T) {
 		}
 		checkFaults(t, group, err, want...)
 	}
+	var names, want strings.Builder
+	for i := range 170 {
+		fmt.Fprintf(&names, "AI%dBot\r\n", i)
+		fmt.Fprintf(&want, "User-agent: AI%dBot\n", i)
+	}
+	list := strict.Spec{Groups: []strict.Group{{Agents: []string{names.String()}, Disallow: []string{"/"}}}}
+	if got, err := strict.GenerateStandard(list); got != want.String()+"Disallow: /\n" {
+		t.Errorf("a block list: %.100q, %v", got, err)
+	}
+
 	sized := func(n int) error {
 		_, err := strict.GenerateStandard(strict.Spec{Groups: []strict.Group{{Agents: []string{"*"}, Allow: []string{strings.Repeat("/", n-len(group+"Allow: \n"))}}}})
 		return err

@@ -204,7 +204,10 @@ func (c *check) refuse(name string, err error) error {
 
 func (c *check) answer(url string) {
 	for _, k := range c.crawlers {
-		d := explain.Decide(k.rules, url)
+		d := k.rules.Decide(url)
+		if c.dialect == robotsvm.Google {
+			explain.RefuseInvalid(&d, url)
+		}
 		if c.expect.verdict != "" {
 			c.expect.note(c.cmd, url, k.name, &d)
 		} else if !d.Allowed {

@@ -52,12 +52,11 @@ type Match struct {
 // IsTarget reports whether url is an absolute URL or a path.
 func IsTarget(url string) bool { return uri.Tail(url) != "" }
 
-// Decide is rules.Decide, but that any other url is invalid in the google dialect too, which would make / of it.
-func Decide(rules *robotsvm.Rules, url string) robotsvm.Decision {
+// RefuseInvalid makes d say so if url is no target. The google dialect alone would make / of it.
+func RefuseInvalid(d *robotsvm.Decision, url string) {
 	if !IsTarget(url) {
-		return robotsvm.Decision{Reason: robotsvm.ReasonInvalidTarget}
+		*d = robotsvm.Decision{Reason: robotsvm.ReasonInvalidTarget}
 	}
-	return rules.Decide(url)
 }
 
 // Verdict returns "allowed", "disallowed" or "invalid".
@@ -90,7 +89,9 @@ func NewOutcome(d robotsvm.Decision) Outcome {
 // URL explains the verdict of rules on url. google is the same file for the same
 // crawler in the Google dialect.
 func URL(rules, google *robotsvm.Rules, url string) Result {
-	r := Result{URL: url, Outcome: NewOutcome(Decide(rules, url)), Details: &Details{Group: rules.Group(), Matches: []Match{}}}
+	d := rules.Decide(url)
+	RefuseInvalid(&d, url)
+	r := Result{URL: url, Outcome: NewOutcome(d), Details: &Details{Group: rules.Group(), Matches: []Match{}}}
 	if r.Reason == robotsvm.ReasonInvalidTarget {
 		return r
 	}
