@@ -50,14 +50,14 @@ func (l *linter) newGoogleCheck() *googleCheck {
 func (c *googleCheck) compare(name string, e *syntax.Excerpt) {
 	// Where all rules have one verdict, their ranks do not matter.
 	if c.budget.Spend(e.Len()); len(c.misread) == 0 && !slices.ContainsFunc(e.Rules, func(r syntax.Rule) bool {
-		return r.Allow != e.Rules[0].Allow || strings.ContainsAny(e.Value(r), " \t")
+		return r.Allow != e.Rules[0].Allow || hasBlank(e.Value(r))
 	}) {
 		return
 	}
 	other := c.googleDirectory().Excerpt(e.Token)
 	// A difference has its finding already if it comes from a faulty line, or from groups that a faulty line makes differ.
 	isCovered := func(line int, in *syntax.Excerpt) bool {
-		if c.misread[line] {
+		if c.misread[line] || c.faulty[line] && hasBlank(c.ruleAt(line).Value()) {
 			return c.faulty[line]
 		}
 		_, isShared := sort.Find(len(in.Rules), func(i int) int { return line - int(in.Rules[i].Line) })
@@ -75,6 +75,8 @@ func (c *googleCheck) compare(name string, e *syntax.Excerpt) {
 	c.gaveUp = c.gaveUp || len(doubts) > 0 || !finished
 }
 
+func hasBlank(value string) bool { return strings.ContainsAny(value, " \t") }
+
 const rawBlank = "a URL holds %20 where the rule has a space, and it does not take one for the other"
 
 func (c *googleCheck) reportDifference(name, token, url string, d overlay.Difference) {
@@ -86,7 +88,7 @@ func (c *googleCheck) reportDifference(name, token, url string, d overlay.Differ
 			blamed = d.Old.Line
 		}
 		why, mend = "it takes any key that starts like Allow or Disallow for that, and cuts a line at 16,663 bytes", c.drop(blamed, "it")
-	case ours != nil && strings.ContainsAny(ours.Value(), " \t"):
+	case ours != nil && hasBlank(ours.Value()):
 		blamed, why, mend = ours.Line, rawBlank, write(record(ours.Kind, overlay.EscapeBlanks(ours.Value())))
 	case theirs != nil && d.New.Allowed && d.New.Specificity != theirs.rank(syntax.Google).Specificity():
 		severity, why = Advice, "it takes an Allow of an index page for one of its folder too"

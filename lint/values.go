@@ -99,14 +99,19 @@ func (l *linter) gluedComment(r *syntax.Record) string {
 	return rest
 }
 
-var secondPath = regexp.MustCompile(`[ \t,;][ \t]*/[^ \t]`)
+var (
+	secondPath = regexp.MustCompile(`[ \t,;][ \t]*/[^ \t]`)
+	// remark matches a comment as other languages have them.
+	remark     = regexp.MustCompile(`^(//|/\*|;|--|<!--)[ \t]+\pL`)
+	everything = regexp.MustCompile(`(?i)^(all|everything|\.\*)$`)
+)
 
 func (l *linter) checkPattern(r *syntax.Record) {
 	value := r.Value()
 	switch faults := pattern.Check(value, syntax.Standard); {
 	case faults.Ignored:
 		l.checkIgnored(r)
-	case l.checkFragment(r), l.checkPaths(r):
+	case l.checkFragment(r), l.checkRemark(r), l.checkPaths(r):
 	case faults.InnerDollar >= 0:
 		body, anchored := strings.CutSuffix(value, "$")
 		mend := "for a dollar sign, " + write(record(r.Kind, strings.ReplaceAll(body, "$", "%24")+value[len(body):]))
@@ -135,6 +140,8 @@ func (l *linter) checkIgnored(r *syntax.Record) {
 		l.report(inValue(r, 0), "url-as-rule", drop, "a file binds only the host that serves it, so a rule cannot name %.60q, and this one matches nothing", p.Host)
 	case p.Host != "":
 		l.report(inValue(r, 0), "url-as-rule", fmt.Sprintf("if this is the file of %.60s, %s; or else %s", p.Host, mend, drop), "a rule holds a path, so this URL matches nothing")
+	case everything.MatchString(r.Value()):
+		l.report(inValue(r, 0), "no-leading-slash", "for the whole site, "+write(record(r.Kind, "/"))+"; or, for a path, "+mend, "%q is no path, so it matches nothing", r.Value())
 	case p.Meant == "":
 		l.report(inValue(r, 0), "no-leading-slash", drop, "this is no path, so it matches nothing")
 	default:
@@ -155,6 +162,28 @@ func (l *linter) checkFragment(r *syntax.Record) bool {
 	return true
 }
 
+// checkRemark finds words after a path, which become part of it. After a lone slash
+// the blank may as well be a slip, so shutting the site is only the second choice.
+func (l *linter) checkRemark(r *syntax.Record) bool {
+	value := r.Value()
+	end := strings.IndexAny(value, " \t")
+	if end < 0 || value[end-1] == '*' { // as in /* */, which is for URLs that hold a blank
+		return false
+	}
+	path, words := value[:end], strings.TrimLeft(value[end:], " \t")
+	switch commented := record(r.Kind, path+" # "+words); {
+	case path == "/":
+		joined := strings.ReplaceAll(strings.Join(strings.Fields(value), ""), "//", "/")
+		l.report(inValue(r, end), "several-paths", "for one path, "+write(record(r.Kind, joined))+"; or, for the whole site, "+write(commented),
+			"the blank is part of the path, so this matches only URLs that hold one")
+	case remark.MatchString(words):
+		l.rewrite(r, inValue(r, end), "several-paths", []string{commented}, "only # starts a comment, so %.40q is part of the path", words)
+	default:
+		return false
+	}
+	return true
+}
+
 // checkPaths finds a list of paths.
 func (l *linter) checkPaths(r *syntax.Record) bool {
 	value := r.Value()
@@ -167,6 +196,8 @@ func (l *linter) checkPaths(r *syntax.Record) bool {
 	}
 	first := found[0][0]
 	if value[first] == ',' && value[first-1] != '/' && value[first+1] == '/' { // URLs have commas too
+		return false
+	} else if spelling.IsWholeSite(value[:first]) { // which would need no other path
 		return false
 	}
 	var rules []string

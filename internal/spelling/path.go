@@ -15,11 +15,12 @@ type Path struct {
 }
 
 var (
-	// pasted matches what comes along with a path from a robots.txt, a list or a program.
-	pasted = regexp.MustCompile(`(?i)^(((dis)?allow\s*:|[:=\x60"'“”‘’<(\[]|[-•]\s)\s*|\.+/)+`)
+	// pasted matches what comes along with a path from a robots.txt, a list, a program or a regular expression.
+	pasted = regexp.MustCompile(`(?i)^(((dis)?allow\s*:|[:=^\x60"'“”‘’<(\[]|[-•]\s)\s*|\.+/)+`)
 	quotes = "`\"'“”‘’>)]"
 	// Without a scheme, page.html looks like a host. A slash after it, or a usual ending, tells them apart.
 	bareHost = regexp.MustCompile(`(?i)^(www\.[\w.-]+|[\w.-]+\.(com|org|net|edu|gov|example|io|uk|de|fr|ru|jp)|localhost)(:\d+)?(/|$)|^[\w.-]+\.[a-z]{2,}(:\d+)?/`)
+	slashes  = strings.NewReplacer(`\`, "/", "／", "/", "∕", "/", "⁄", "/")
 	script   = regexp.MustCompile(`(?i)\.(php|html?|aspx?|jsp|cgi|cfm|axd|ashx|do)/`)
 )
 
@@ -39,11 +40,11 @@ func MeantPath(value string) (p Path) {
 	}
 	p.Extra, rest = p.Extra+origin, rest[len(origin):]
 	switch {
-	case rest == "" || origin != "" && IsWholeSite(rest):
+	case rest == "" || origin != "" && IsWholeSite(rest) || strings.EqualFold(rest, "none"):
 	case rest[0] == '/':
 		p.Meant = rest
-	case rest[0] == '\\':
-		p.Meant = strings.ReplaceAll(rest, `\`, "/")
+	case strings.HasPrefix(slashes.Replace(rest), "/"):
+		p.Meant = slashes.Replace(rest)
 	case p.Extra == "" && strings.IndexByte(".?&", rest[0]) >= 0:
 		p.Meant = "/*" + rest
 	default:
