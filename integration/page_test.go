@@ -53,7 +53,7 @@ func testTester(t tab) {
 		t.Errorf("the link selected %q", got)
 	}
 	t.run(chromedp.Focus(chromedp.CSS("#token")), chromedp.KeyEvent(kb.Tab+kb.ArrowRight)) // to the Google mode, by keyboard
-	t.expect(verdicts, "✕ disallowed|✓ allowed|✓ allowed|✕ disallowed")
+	t.expect(verdicts, "✕ disallowed|? invalid|✓ allowed|✕ disallowed")
 	t.expect(".differs", "")
 
 	t.click("#clear")
