@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/robotsvm/robotsvm/internal/overlay"
 	"github.com/robotsvm/robotsvm/internal/syntax"
@@ -74,8 +73,6 @@ func (c *googleCheck) compare(name string, e *syntax.Excerpt) {
 	doubts, finished := s.Run()
 	c.gaveUp = c.gaveUp || len(doubts) > 0 || !finished
 }
-
-func hasBlank(value string) bool { return strings.ContainsAny(value, " \t") }
 
 const rawBlank = "a URL holds %20 where the rule has a space, and it does not take one for the other"
 

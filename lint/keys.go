@@ -79,7 +79,7 @@ func (l *linter) checkNearKey(r *syntax.Record) bool {
 	}
 	// Without a colon, or a value of the right sort, it may be prose.
 	mended := read(key + ": " + value)
-	if key == "" || r.Key() != m[1] && strings.ContainsAny(value, " \t") || mended.Kind.IsRule() && value != "" && !syntax.Obeys(syntax.Standard, value) {
+	if key == "" || r.Key() != m[1] && hasBlank(value) || mended.Kind.IsRule() && value != "" && !syntax.Obeys(syntax.Standard, value) {
 		return false
 	}
 	code, problem := Code("misspelt-key"), "is not "+key

@@ -38,6 +38,8 @@ func isKnown(r *syntax.Record) bool {
 	return r.Kind != syntax.Malformed && (r.Kind != syntax.Other || syntax.UsageKey(r.Key()) != "")
 }
 
+func hasBlank(value string) bool { return strings.ContainsAny(value, " \t") }
+
 // read returns the record on a line, which is Malformed if there is none.
 func read(line string) (r syntax.Record) {
 	for r = range syntax.Records(line, syntax.Standard) {
@@ -141,7 +143,7 @@ func (l *linter) checkInvisible(r *syntax.Record) bool {
 func strayKind(last, r *syntax.Record) syntax.Kind {
 	switch text := r.Text; {
 	case isKnown(r):
-	case last.Kind.IsRule() && syntax.Obeys(syntax.Standard, text) && !strings.HasPrefix(text, "//") && !strings.ContainsAny(text, " \t") && (last.Value() == "" || !spelling.IsWholeSite(text)),
+	case last.Kind.IsRule() && syntax.Obeys(syntax.Standard, text) && !strings.HasPrefix(text, "//") && !hasBlank(text) && (last.Value() == "" || !spelling.IsWholeSite(text)),
 		last.Kind == syntax.UserAgent && last.Value() == "" && syntax.Agent(syntax.Standard, text) == text,
 		last.Kind == syntax.Sitemap && syntax.IsSitemapURL(text):
 		return last.Kind
