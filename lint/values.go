@@ -162,8 +162,7 @@ func (l *linter) checkFragment(r *syntax.Record) bool {
 	return true
 }
 
-// checkRemark finds words after a path, which become part of it. After a lone slash
-// the blank may as well be a slip, so shutting the site is only the second choice.
+// checkRemark finds words after a path, which become part of it.
 func (l *linter) checkRemark(r *syntax.Record) bool {
 	value := r.Value()
 	end := strings.IndexAny(value, " \t")
@@ -173,9 +172,7 @@ func (l *linter) checkRemark(r *syntax.Record) bool {
 	path, words := value[:end], strings.TrimLeft(value[end:], " \t")
 	switch commented := record(r.Kind, path+" # "+words); {
 	case path == "/":
-		joined := strings.ReplaceAll(strings.Join(strings.Fields(value), ""), "//", "/")
-		l.report(inValue(r, end), "several-paths", "for one path, "+write(record(r.Kind, joined))+"; or, for the whole site, "+write(commented),
-			"the blank is part of the path, so this matches only URLs that hold one")
+		l.report(inValue(r, end), "several-paths", onePathFirst(r, write(commented)), "the blank is part of the path, so this matches only URLs that hold one")
 	case remark.MatchString(words):
 		l.rewrite(r, inValue(r, end), "several-paths", []string{commented}, "only # starts a comment, so %.40q is part of the path", words)
 	default:
@@ -195,19 +192,33 @@ func (l *linter) checkPaths(r *syntax.Record) bool {
 		return false
 	}
 	first := found[0][0]
-	if value[first] == ',' && value[first-1] != '/' && value[first+1] == '/' { // URLs have commas too
-		return false
-	} else if spelling.IsWholeSite(value[:first]) { // which would need no other path
+	// URLs have commas too, and the whole site would need no other path.
+	if value[first] == ',' && value[first-1] != '/' && value[first+1] == '/' || spelling.IsWholeSite(value[:first]) {
 		return false
 	}
 	var rules []string
+	hasWholeSite := false
 	for start, i := 0, 0; i <= len(found); i++ {
 		end := len(value)
 		if i < len(found) {
 			end = found[i][0]
 		}
-		rules, start = append(rules, record(r.Kind, strings.Trim(value[start:end], " \t,;"))), end
+		path := strings.Trim(value[start:end], " \t,;")
+		rules, start, hasWholeSite = append(rules, record(r.Kind, path)), end, hasWholeSite || spelling.IsWholeSite(path)
 	}
-	l.rewrite(r, inValue(r, first), "several-paths", rules, "this is read as one path, separator and all")
+	if f := l.rewrite(r, inValue(r, first), "several-paths", rules, "this is read as one path, separator and all"); hasWholeSite {
+		f.Mend = onePathFirst(r, f.Mend)
+	}
 	return true
+}
+
+var gaps = regexp.MustCompile(`/?[ \t,;]+(/)|[ \t]+`)
+
+// onePathFirst makes a mend that covers the whole site the second choice, since the gaps in r may as well be slips.
+func onePathFirst(r *syntax.Record, mend string) string {
+	mend = "for the whole site, " + mend
+	if path := gaps.ReplaceAllString(r.Value(), "$1"); !spelling.IsWholeSite(path) {
+		return "for one path, " + write(record(r.Kind, path)) + "; or, " + mend
+	}
+	return mend
 }
