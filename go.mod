@@ -40,4 +40,8 @@ require (
 	google.golang.org/protobuf v1.36.12 // indirect
 )
 
-tool golang.org/x/perf/cmd/benchstat
+tool (
+	github.com/robotsvm/robotsvm/bench
+	github.com/robotsvm/robotsvm/fuzz/campaign
+	golang.org/x/perf/cmd/benchstat
+)

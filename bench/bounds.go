@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 
 // bounds prints what each hostile shape costs in every dialect, at the sizes for
 // which docs/design.md states a bound. A wrong answer is an error.
-func bounds(args []string, out io.Writer) error {
+func bounds(ctx context.Context, args []string, out io.Writer) error {
 	flags := flag.NewFlagSet("bench bounds", flag.ExitOnError)
 	rounds := flags.Int("rounds", 3, "samples of each time, of which the median is shown")
 	flags.Parse(args)
@@ -34,7 +35,7 @@ func bounds(args []string, out io.Writer) error {
 			var compile, match [4]float64
 			for i, c := range cases {
 				m, err := e.compile(c.Robots)
-				if err != nil {
+				if err = errors.Join(err, ctx.Err()); err != nil {
 					return err
 				}
 				if got := m.(*robotsvm.Rules).Decide(c.Path); got.Allowed || got.Line != c.Line {

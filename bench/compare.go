@@ -2,15 +2,17 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"text/tabwriter"
 
-	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchmath"
 
 	"github.com/robotsvm/robotsvm/bench/command"
@@ -18,122 +20,208 @@ import (
 
 var errSlower = errors.New("slower")
 
-// alpha is strict because a comparison makes many tests.
-const alpha = 0.005
-
-// A revision is the harness built at one commit, with the samples that it gave.
-type revision struct {
-	binary  string
-	names   []string // in order of first appearance
-	samples map[string][]float64
+// A comparison is two revisions that are run in turn.
+type comparison struct {
+	before, after revision
+	suites        []string
+	args          []string // for both, besides the suites
+	rounds        int
+	threshold     float64
+	notes         []string
 }
 
-// compare builds two revisions and runs them in turn.
-func compare(args []string, out io.Writer) error {
-	flags := flag.NewFlagSet("bench compare [flags] OLD NEW [flags for both runs]", flag.ExitOnError)
-	rounds := flags.Int("rounds", 15, "runs of each revision, at least 6")
-	threshold := flags.Float64("threshold", 10, "the least slowdown that fails, in `percent`")
+// compare measures two commits, or one and the working tree, and prints a Markdown table.
+func compare(ctx context.Context, args []string, out io.Writer) error {
+	var c comparison
+	o := options{suites: "hosts,recent,extremes", engines: ours.name}
+	flags := flag.NewFlagSet("bench compare [flags] OLD [NEW]", flag.ExitOnError)
+	o.define(flags)
+	flags.IntVar(&c.rounds, "rounds", 15, fmt.Sprint("runs of each revision, at least ", minRounds))
+	flags.Float64Var(&c.threshold, "threshold", 10, "the least slowdown that fails, in `percent`")
 	tags := flags.String("tags", "", "build `tags` for both, such as purego")
-	flags.Parse(args)
-	if flags.NArg() < 2 || *rounds < 6 {
-		flags.Usage()
-		return errors.New("compare needs two git revisions, and at least 6 rounds to find anything significant")
+	results := flags.String("o", "", "write all samples to `file`, for benchstat -col commit")
+	var names []string
+	for flags.Parse(args); flags.NArg() > 0; flags.Parse(flags.Args()[1:]) {
+		names = append(names, flags.Arg(0))
 	}
-	tmp, err := os.MkdirTemp("", "robotsvm-bench-")
-	if err != nil {
+	if len(names) < 1 || len(names) > 2 || c.rounds < minRounds {
+		flags.Usage()
+		return fmt.Errorf("compare needs one or two git revisions, and at least %d rounds to find anything significant", minRounds)
+	}
+
+	// An older harness may not know a flag, so it gets only those that were given.
+	c.suites, c.args = strings.Split(o.suites, ","), []string{"-engines=" + o.engines}
+	flags.Visit(func(f *flag.Flag) {
+		if slices.Contains([]string{"half", "hosts", "seed", "time"}, f.Name) {
+			c.args = append(c.args, fmt.Sprintf("-%s=%v", f.Name, f.Value))
+		}
+	})
+	for _, dir := range o.corpora {
+		c.args = append(c.args, "-corpus="+dir)
+	}
+
+	if err := command.InTempDir(func(tmp string) error {
+		if err := c.build(ctx, tmp, names, *tags); err != nil {
+			return err
+		}
+		return c.run(ctx)
+	}); err != nil {
 		return err
 	}
-	defer os.RemoveAll(tmp)
-
-	var revisions [2]revision
-	for i := range revisions {
-		if err := revisions[i].build(filepath.Join(tmp, fmt.Sprint(i)), flags.Arg(i), flags.Arg(1), *tags); err != nil {
+	verdict := c.judge(out)
+	if *results != "" {
+		if err := c.save(*results); err != nil {
 			return err
 		}
 	}
-	for round := range *rounds {
-		for i := range revisions {
-			if err := revisions[(i+round)%2].run(flags.Args()[2:]); err != nil {
-				return err
-			}
-		}
-	}
-	return judge(out, &revisions[0], &revisions[1], *threshold)
+	return verdict
 }
 
-// build checks rev out in dir and builds it with the bench folder of harnessRev,
-// so that both sides do the same work.
-func (r *revision) build(dir, rev, harnessRev, tags string) error {
-	root, err := command.Output("git", "rev-parse", "--show-toplevel")
+func (c *comparison) note(format string, args ...any) {
+	c.notes = append(c.notes, fmt.Sprintf(format, args...))
+}
+
+func (c *comparison) build(ctx context.Context, tmp string, names []string, tags string) error {
+	root, err := git(ctx, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return err
 	}
-	var commits [2]string
-	for i, name := range []string{rev, harnessRev} {
-		if commits[i], err = command.Output("git", "rev-parse", "--verify", "--end-of-options", name+"^{commit}"); err != nil {
+	changes, err := git(ctx, "status", "--porcelain")
+	if err != nil {
+		return err
+	}
+	for i, r := range []*revision{&c.before, &c.after} {
+		if r.label, err = resolve(ctx, append(names, "HEAD")[i]); err != nil {
+			return err
+		}
+		r.dir, r.binary = filepath.Join(tmp, fmt.Sprint(i)), filepath.Join(tmp, fmt.Sprint(i, ".exe"))
+		if i == len(names) {
+			r.dir = root
+		} else if err := export(ctx, root, r.label, r.dir); err != nil {
 			return err
 		}
 	}
-	r.binary = filepath.Join(dir, "bench.exe")
-	for _, step := range [][]string{
-		{"git", "clone", "--quiet", "--shared", "--no-checkout", root, dir},
-		{"git", "-C", dir, "checkout", "--quiet", "--detach", commits[0]},
-		{"git", "-C", dir, "restore", "--source", commits[1], "bench"},
-		{"go", "build", "-C", dir, "-trimpath", "-mod=mod", "-tags=compare," + tags, "-o", r.binary, "./bench"},
-	} {
-		if _, err := command.Output(step[0], step[1:]...); err != nil {
-			return err
-		}
+	if changes != "" && len(names) == 1 {
+		c.after.label += " with uncommitted changes"
+	} else if changes != "" {
+		c.note("Uncommitted changes are left out. To measure them, name only the old revision.")
+	}
+
+	if err := c.after.build(ctx, tags); err != nil {
+		return err
+	}
+	own, err := c.before.buildWith(ctx, &c.after, tags)
+	if err != nil || !own {
+		return err
+	}
+	c.note("%s does not build with the new harness, so it ran its own, whose workloads may differ.", c.before.label)
+	if c.dropUnknownSuites(ctx); len(c.suites) == 0 {
+		return fmt.Errorf("%s builds only with its own harness, which has none of these suites", c.before.label)
 	}
 	return nil
 }
 
-// run takes one more sample of everything, in a process of its own: where the
-// heap and the code happen to lie varies from one to the next.
-func (r *revision) run(args []string) error {
-	results := r.binary + ".txt"
-	if _, err := command.Output(r.binary, append([]string{"-suites=hosts,recent,extremes", "-engines=" + ours.name, "-rounds=1", "-o", results}, args...)...); err != nil {
-		return err
-	}
-	data, err := os.ReadFile(results)
-	if err != nil {
-		return err
-	}
-	return r.read(bytes.NewReader(data))
+// dropUnknownSuites leaves out the suites that the old harness refuses by name.
+func (c *comparison) dropUnknownSuites(ctx context.Context) {
+	c.suites = slices.DeleteFunc(c.suites, func(suite string) bool {
+		// A harness takes suites in order, so this one stops before it times anything.
+		_, err := command.Output(ctx, c.before.binary, "-engines="+ours.name, "-suites="+suite+",none")
+		unknown := strings.Contains(fmt.Sprint(err), fmt.Sprintf("unknown suite %q", suite))
+		if unknown {
+			c.note("Suite %s is left out, as that harness lacks it.", suite)
+		}
+		return unknown
+	})
 }
 
-func (r *revision) read(results io.Reader) error {
-	if r.samples == nil {
-		r.samples = map[string][]float64{}
-	}
-	reader := benchfmt.NewReader(results, r.binary)
-	for reader.Scan() {
-		if result, ok := reader.Result().(*benchfmt.Result); ok {
-			name := result.Name.String()
-			if r.samples[name] == nil {
-				r.names = append(r.names, name)
+// run takes the samples, in the other order in every other round.
+func (c *comparison) run(ctx context.Context) error {
+	order := []*revision{&c.before, &c.after}
+	for range c.rounds {
+		for _, r := range order {
+			if err := r.run(ctx, append([]string{"-suites=" + strings.Join(c.suites, ",")}, c.args...)...); err != nil {
+				return err
 			}
-			r.samples[name] = append(r.samples[name], result.Values[0].Value)
 		}
+		slices.Reverse(order)
 	}
-	return reader.Err()
+	return nil
 }
 
-// judge prints each change, with the old cost as a multiple of the new, and returns
-// errSlower if one is both significant (Mann-Whitney U test) and past the threshold.
-func judge(out io.Writer, before, after *revision, threshold float64) error {
-	var verdict error
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	for _, name := range after.names {
-		was, is := before.samples[name], after.samples[name]
-		// Runs of one round are neighbours in time, so their ratio is steadier than that of two medians.
-		change := 100 * (summarizeRatio(&cell{samples: is}, &cell{samples: was}).Center - 1)
-		p := benchmath.AssumeNothing.Compare(newSample(was), newSample(is)).P
-		note := ""
-		if p < alpha && change > threshold {
-			note, verdict = "WORSE", fmt.Errorf("the new revision is %w", errSlower)
+// A change is significant at p < alpha in a Mann-Whitney U test. That is strict because
+// a comparison makes many tests, and fewer than minRounds cannot reach it.
+const (
+	alpha     = 0.005
+	minRounds = 6
+)
+
+// judge prints the measures that both revisions have. It returns errSlower if one is
+// worse both significantly and by more than the threshold.
+func (c *comparison) judge(out io.Writer) error {
+	var table bytes.Buffer
+	var shared, worse int
+	w := tabwriter.NewWriter(&table, 0, 0, 1, ' ', 0)
+	fmt.Fprintf(w, "| Workload\t| Measure\t| Old\t| New\t| Change\t| %.0f%% interval\t| Old / new\t| p\t| Verdict\t|\n", confidence*100)
+	fmt.Fprintln(w, "|---\t|---\t|---:\t|---:\t|---:\t|---\t|---:\t|---:\t|---\t|")
+	for _, name := range c.after.names {
+		was, is := c.before.cells[name], c.after.cells[name]
+		if was == nil {
+			continue
 		}
-		fmt.Fprintf(w, "%s\t%+.1f%%\t%.2fx\tp=%.3f\t%s\n", name, change, 100/(100+change), p, note)
+		shared++
+		// Runs of one round are neighbours in time, so their ratio is steadier than that of two medians.
+		r := summarizeRatio(is, was)
+		p := benchmath.AssumeNothing.Compare(newSample(was.samples), newSample(is.samples)).P
+		verdict := "same"
+		switch limit := 1 + c.threshold/100; {
+		case p < alpha && r.Center > limit:
+			verdict = "**WORSE**"
+			worse++
+		case p < alpha && r.Center < 1/limit:
+			verdict = "better"
+		case r.Hi > limit || r.Lo < 1/limit:
+			verdict = "unclear"
+		}
+		measure := is.measure
+		if is.engine.name != ours.name {
+			measure += ", " + is.engine.name
+		}
+		fmt.Fprintf(w, "| %s\t| %s\t| %s\t| %s\t| %+.1f%%\t| %+.1f%% to %+.1f%%\t| %.2fx\t| %.3f\t| %s\t|\n", markdown.Replace(is.workload), measure,
+			was.median(), is.median(), 100*(r.Center-1), 100*(r.Lo-1), 100*(r.Hi-1), 1/r.Center, p, verdict)
 	}
-	return errors.Join(w.Flush(), verdict)
+	if shared == 0 {
+		return errors.New("the revisions have no measure in common")
+	}
+	if lone := len(c.before.names) + len(c.after.names) - 2*shared; lone > 0 {
+		c.note("Measures that only one revision has are left out: %d.", lone)
+	}
+	w.Flush()
+	fmt.Fprintf(out, "Old is %s, and new is %s. Of %d measures in %d rounds, worse by over %v%%: %d.\n\n%s",
+		c.before.label, c.after.label, shared, c.rounds, c.threshold, worse, &table)
+	for _, note := range c.notes {
+		fmt.Fprintf(out, "\n%s\n", note)
+	}
+	if worse > 0 {
+		return fmt.Errorf("the new revision is %w", errSlower)
+	}
+	return nil
+}
+
+// markdown escapes the name of a workload, which may be that of a folder.
+var markdown = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", `\<`, "[", `\[`, "*", `\*`, "_", `\_`, "`", "\\`")
+
+// save writes the samples of both revisions, each under its commit.
+func (c *comparison) save(name string) error {
+	var buf bytes.Buffer
+	for i, r := range []*revision{&c.before, &c.after} {
+		fmt.Fprintf(&buf, "commit: %s %s\n", []string{"old", "new"}[i], r.label)
+		var s suite
+		for _, name := range r.names {
+			s.cells = append(s.cells, r.cells[name])
+		}
+		if err := s.writeResults(&buf); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(name, buf.Bytes(), 0o666)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/temoto/robotstxt"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/bench/peer"
 	"github.com/robotsvm/robotsvm/bench/workload"
 	"github.com/robotsvm/robotsvm/oracle"
 )
@@ -13,11 +14,11 @@ type matcher interface {
 	Allowed(path string) bool
 }
 
-// An engine is a robots.txt implementation. To add one, write its compile
-// function and list it in engines.
+// An engine is a robots.txt implementation: a function here, or another process.
 type engine struct {
 	name    string
 	compile func(robots []byte) (matcher, error)
+	process *peer.Engine
 	// A wrong answer from one of our own engines fails the run; a peer's is counted.
 	own bool
 	// maxFile is the size of the largest file that it is timed on, or 0 for any.

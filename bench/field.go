@@ -15,6 +15,8 @@ import (
 type field struct {
 	name    string
 	engines []*engine // ours first
+	peers   []*engine // those in other processes
+	faults  []error   // of the peers that are left out
 	sites   []site
 
 	refused, wrong map[*engine]int
@@ -34,7 +36,9 @@ type reference func(robots []byte) (matcher, error)
 func newField(name string, hosts []corpus.Host, chosen []*engine, ref reference) (*field, error) {
 	f := &field{name: name, refused: map[*engine]int{}, wrong: map[*engine]int{}}
 	for _, e := range chosen {
-		if !slices.ContainsFunc(hosts, func(h corpus.Host) bool { return e.maxFile != 0 && len(h.Robots) > e.maxFile }) {
+		if e.process != nil {
+			hosts = f.admit(e, hosts)
+		} else if !slices.ContainsFunc(hosts, func(h corpus.Host) bool { return e.maxFile != 0 && len(h.Robots) > e.maxFile }) {
 			f.engines = append(f.engines, e)
 		}
 	}
@@ -126,8 +130,13 @@ func (f *field) stream(e *engine, wholeURLs bool) []query {
 			stream = append(stream, query{s.matchers[e], t})
 		}
 	}
-	rand.New(rand.NewPCG(1, 2)).Shuffle(len(stream), func(i, j int) { stream[i], stream[j] = stream[j], stream[i] })
+	shuffle(stream)
 	return stream
+}
+
+// shuffle moves the elements of all slices of one length alike.
+func shuffle[T any](s []T) {
+	rand.New(rand.NewPCG(1, 2)).Shuffle(len(s), func(i, j int) { s[i], s[j] = s[j], s[i] })
 }
 
 // retained returns the bytes of heap that e's matchers keep alive, for each host.

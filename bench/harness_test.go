@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -62,8 +61,8 @@ func TestOutputs(t *testing.T) {
 	if err := errors.Join(s.printTables(&table), s.writeResults(&results), r.read(&results), xml.Unmarshal(s.plot(), new(any))); err != nil {
 		t.Fatal(err)
 	}
-	if !strings.Contains(table.String(), "20.00ns   5.00x [4.00, 6.00]") || len(r.names) != len(s.cells) || math.Round(r.samples[r.names[1]][2]*1e9) != 180 {
-		t.Errorf("table:\n%s\nread back, in seconds: %v", &table, r.samples[r.names[1]])
+	if !strings.Contains(table.String(), "20.00ns   5.00x [4.00, 6.00]") || len(r.names) != len(s.cells) || r.cells[r.names[1]].samples[2] != 180 {
+		t.Errorf("table:\n%s\nread back: %v", &table, r.cells[r.names[1]])
 	}
 }
 
@@ -75,24 +74,8 @@ func TestCorpusFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	if err := measure([]string{"-corpus", dir, "-suites=hosts,million", "-hosts=300", "-rounds=1", "-time=1ms"}, &out); err != nil || !strings.Contains(out.String(), "wrong on 1 of 2 paths") || !strings.Contains(out.String(), "DecideEach") {
+	if err := measure(t.Context(), []string{"-corpus", dir, "-suites=hosts,million", "-hosts=300", "-rounds=1", "-time=1ms"}, &out); err != nil || !strings.Contains(out.String(), "wrong on 1 of 2 paths") || !strings.Contains(out.String(), "DecideEach") {
 		t.Errorf("got %v:\n%s", err, &out)
-	}
-}
-
-func TestJudge(t *testing.T) {
-	noisy := func(scale float64) *revision {
-		r := &revision{names: []string{"a"}, samples: map[string][]float64{}}
-		for i := range 10 {
-			r.samples["a"] = append(r.samples["a"], scale*float64(100+i))
-		}
-		return r
-	}
-	erratic := &revision{names: []string{"a"}, samples: map[string][]float64{"a": {90, 95, 99, 98, 97, 150, 160, 170, 180, 190}}}
-	for after, want := range map[*revision]error{noisy(1): nil, noisy(0.5): nil, noisy(1.09): nil, erratic: nil, noisy(1.3): errSlower} {
-		if err := judge(io.Discard, noisy(1), after, 10); !errors.Is(err, want) {
-			t.Errorf("%v: got %v, want %v", after.samples, err, want)
-		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -10,6 +12,7 @@ import (
 	"time"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/bench/peer"
 )
 
 // A cell is one quantity for one engine. Each round of a run takes one sample
@@ -20,10 +23,12 @@ type cell struct {
 	unit              string // "ns/op" or "B/op"
 	sample            func() float64
 	samples           []float64
+	err               error // why a peer gives no more samples
 }
 
 // A suite is all that one run measures.
 type suite struct {
+	ctx     context.Context
 	engines []*engine
 	slice   time.Duration // the least time for one sample
 	cells   []*cell
@@ -31,15 +36,29 @@ type suite struct {
 	sweeps  [][]*cell // each by size
 }
 
-// run takes the samples, in the reverse order in every other round.
-func (s *suite) run(rounds int) {
+// run takes the samples, in the reverse order in every other round. It returns the faults
+// of peers, and drops the cells in which they failed.
+func (s *suite) run(rounds int) error {
 	order := slices.Clone(s.cells)
 	for range rounds {
 		for _, c := range order {
-			c.samples = append(c.samples, c.sample())
+			if c.err == nil && s.ctx.Err() == nil {
+				c.samples = append(c.samples, c.sample())
+			}
 		}
 		slices.Reverse(order)
 	}
+	var faults []error
+	for _, f := range s.fields {
+		faults = append(faults, f.faults...)
+	}
+	s.cells = slices.DeleteFunc(s.cells, func(c *cell) bool {
+		if c.err != nil {
+			faults = append(faults, fmt.Errorf("%s %s: %s: %w", c.workload, c.measure, c.engine.name, c.err))
+		}
+		return c.err != nil
+	})
+	return errors.Join(faults...)
 }
 
 func (s *suite) find(workload, measure string, e *engine) *cell {
@@ -59,15 +78,22 @@ func (s *suite) addTimed(workload, measure string, e *engine, ops int, pass func
 	}})
 }
 
-// timePass returns the nanoseconds that pass takes, over at least the given
-// time. The first call only warms up, unless it takes that long by itself.
+// timePass returns the nanoseconds that pass takes, over at least the given time.
 func timePass(least time.Duration, pass func()) float64 {
-	for n, warm := 1, false; ; warm = true {
+	return timeLaps(least, func(n int) time.Duration {
 		start := time.Now()
 		for range n {
 			pass()
 		}
-		took := time.Since(start)
+		return time.Since(start)
+	})
+}
+
+// timeLaps raises n until so many laps take the given time, and returns the nanoseconds for
+// one. The first call only warms up, unless it takes that long by itself.
+func timeLaps(least time.Duration, laps func(n int) time.Duration) float64 {
+	for n, warm := 1, false; ; warm = true {
+		took := laps(n)
 		if took >= least && (warm || took > time.Millisecond) {
 			return float64(took) / float64(n)
 		}
@@ -88,7 +114,9 @@ func (s *suite) addMatch(f *field) error {
 		stream := f.stream(e, false)
 		s.addTimed(f.name, "match", e, len(stream), func() { ask(stream) })
 	}
-	return noAllocations(f.name, slices.DeleteFunc(f.stream(ours, false), func(q query) bool { return len(q.target) > 2048 }))
+	s.addPeerMatch(f)
+	short := slices.DeleteFunc(f.stream(ours, false), func(q query) bool { return len(q.target) > 2048 })
+	return errors.Join(noAllocations(f.name, short), s.ctx.Err())
 }
 
 func noAllocations(name string, stream []query) error {
@@ -108,6 +136,7 @@ func (s *suite) addCompile(f *field) {
 			}
 		})
 	}
+	s.addPeers(f, "compile", peer.Read)
 }
 
 func (s *suite) addRetained(f *field) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -60,11 +61,14 @@ func (s *suite) plotCurve(svg *bytes.Buffer, c curve) {
 		var points string
 		var endX, endY float64
 		for _, size := range c.sizes {
-			if cell := s.find(c.point(size), "match", e); cell != nil {
+			if cell := cmp.Or(s.find(c.point(size), "match", e), s.find(c.point(size), "match-url", e)); cell != nil {
 				endX, endY = x(size), y(math.Log10(summarize(cell.samples).Center))
 				points += fmt.Sprintf("%.1f,%.1f ", endX, endY)
 				fmt.Fprintf(svg, `<circle cx="%.1f" cy="%.1f" r="3" fill="%s"/>`+"\n", endX, endY, colour)
 			}
+		}
+		if points == "" {
+			continue
 		}
 		fmt.Fprintf(svg, `<polyline points="%s" fill="none" stroke="%s" stroke-width="2"/>`+"\n", points, colour)
 		if endX < plotRight { // a short line is named above its end, clear of the others

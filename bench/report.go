@@ -6,6 +6,8 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"golang.org/x/perf/benchfmt"
@@ -98,7 +100,7 @@ func (s *suite) printTables(out io.Writer) error {
 	fmt.Fprintln(w)
 
 	for _, f := range s.fields {
-		for _, e := range f.engines {
+		for _, e := range slices.Concat(f.engines, f.peers) {
 			if f.wrong[e]+f.refused[e] > 0 {
 				fmt.Fprintf(w, "%s\t%s\twrong on %d of %d paths\trefused %d files, left out for all\n", f.name, e.name, f.wrong[e], f.paths, f.refused[e])
 			}
@@ -116,6 +118,7 @@ func (s *suite) writeResults(out io.Writer) error {
 	}
 	for _, c := range s.cells {
 		name := fmt.Sprintf("Robots/workload=%s/measure=%s/engine=%s", c.workload, c.measure, c.engine.name)
+		name = strings.Join(strings.Fields(name), "-") // a folder's name may have spaces, and the format has none
 		for _, v := range c.samples {
 			r := benchfmt.Result{Config: config, Name: benchfmt.Name(name), Iters: 1, Values: []benchfmt.Value{{Value: v, Unit: c.unit}}}
 			if err := w.Write(&r); err != nil {

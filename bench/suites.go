@@ -166,7 +166,7 @@ func addHostile(s *suite, o *options) error {
 			if err := s.addMatch(f); err != nil {
 				return err
 			}
-			if len(size.engines) == 1 {
+			if size.name == "large" {
 				s.addCompile(f)
 			}
 		}

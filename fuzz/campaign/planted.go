@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -68,7 +69,7 @@ func (b bug) plant(root string) (string, error) {
 // hunt plants each bug in turn, through an overlay that leaves the tree as it is,
 // and times a fuzzer that has neither seeds nor cache until it fails.
 func hunt(tmp string, match *regexp.Regexp, limit time.Duration) error {
-	root, err := command.Output("go", "list", "-m", "-f", "{{.Dir}}", module)
+	root, err := command.Output(context.Background(), "go", "list", "-m", "-f", "{{.Dir}}", module)
 	if err != nil {
 		return err
 	}

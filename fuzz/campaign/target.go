@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -26,13 +27,13 @@ type target struct {
 }
 
 func buildTests(dir, binary string, flags ...string) error {
-	_, err := command.Output("go", append([]string{"test", "-C", dir, "-c", "-vet=off", "-fuzz=.", "-o", binary}, flags...)...)
+	_, err := command.Output(context.Background(), "go", append([]string{"test", "-C", dir, "-c", "-vet=off", "-fuzz=.", "-o", binary}, flags...)...)
 	return err
 }
 
 // findTargets builds, in tmp, the module's targets whose names match.
 func findTargets(tmp string, match *regexp.Regexp) ([]target, error) {
-	files, err := command.Output("go", "list", "-f", `{{range .TestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .XTestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, module+"/...")
+	files, err := command.Output(context.Background(), "go", "list", "-f", `{{range .TestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .XTestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, module+"/...")
 	if err != nil {
 		return nil, err
 	}
