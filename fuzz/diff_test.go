@@ -16,7 +16,8 @@ import (
 func FuzzDiff(f *testing.F) {
 	seed(f, numbers(200)...)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		rs := newSource(data).ruleSet(8)
+		s := newSource(data)
+		rs := s.ruleSet(s.shape(8))
 		d, rules := robotsvm.Dialect(rs.below(3)), rs.lines()
 		if len(strings.Join(rules, "")) > 400 {
 			return // the oracle would take all the time
@@ -58,4 +59,19 @@ func FuzzDiff(f *testing.F) {
 			}
 		}
 	})
+}
+
+// tokens are those that file may name, and one that it does not.
+var tokens = []string{"a", "b", "other"}
+
+// file returns a file with the rules in a few groups, and with some of them again or misspelt.
+func (rs *ruleSet) file(rules []string) []byte {
+	text := "User-agent: *\n"
+	for _, rule := range rules {
+		text += pick(rs.source, "", "", "", "", "", "User-agent: a\n", "User-agent: B\n", "User-agent: *\n", "User-agent: a1\n", "Crawl-delay: 1\n") + rule + "\n"
+		if rs.oneIn(4) {
+			text += strings.Replace(pick(rs.source, rules...), "Disallow", pick(rs.source, "Disallow", "Disalow", "Disllow"), 1) + pick(rs.source, "\n", "*\n")
+		}
+	}
+	return []byte(text)
 }

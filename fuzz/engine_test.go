@@ -1,8 +1,13 @@
 package fuzz
 
+// The builder for libFuzzer takes this file without the other tests, and swaps its import of
+// testing. So it uses nothing of theirs, and hands its T to other files only as an interface.
+
 import (
 	"bytes"
 	"fmt"
+	"hash/fnv"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +15,35 @@ import (
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
+
+// seed adds the seeds of a target, unless the campaign wants to see what the
+// fuzzer finds from nothing.
+func seed(f *testing.F, seeds ...string) {
+	if os.Getenv("ROBOTSVM_FUZZ_UNSEEDED") == "" {
+		for _, s := range seeds {
+			f.Add([]byte(s))
+		}
+	}
+}
+
+// numbers returns n seeds for a target that reads a source.
+func numbers(n int) (seeds []string) {
+	for i := range n {
+		h := fnv.New32()
+		fmt.Fprint(h, i)
+		seeds = append(seeds, string(h.Sum(nil)[3:]))
+	}
+	return seeds
+}
+
+func mustCompile(t *testing.T, robots string, d robotsvm.Dialect) *robotsvm.Rules {
+	t.Helper()
+	rules, err := robotsvm.Compile([]byte(robots), "bot", robotsvm.WithDialect(d))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rules
+}
 
 // FuzzBytes holds the engine to the oracle on raw bytes: a target, a line feed,
 // and a file. The same bytes also serve as patterns, so that a seed which is only
@@ -34,28 +68,12 @@ func FuzzBytes(f *testing.F) {
 	})
 }
 
-// spellings are the pieces of lines that the dialects read differently.
-var spellings = [][]string{
-	{"", "", "", " ", "\t", "\u00a0", "\v", "\xef\xbb\xbf", "\xef", "#"},
-	{"User-agent", "User-agent", "user agent", "USERAGNET", "user-agents", "user\ragent", "Disallow", "Disallow", "Allow", "allowed",
-		"disllow", "DISSALOW", "Dis_allow", "Sitemap", "Crawl-delay", "Host", ""},
-	{":", ": ", ": ", " : ", " ", "\t", "; ", "\u2003:\u2003", "\x1a", ""},
-	{"*", "*", "bot", "BOT/1", "bot2", "x", "* x", "*x", "/", "/", "/a", "/a:b", "/a b", "*a", "a", "1", ""},
-	{"", "", "", " ", " # c", "#", "\u0085", "\x00a", "$"},
-	{"\n", "\n", "\r\n", "\r", "\n\n"},
-}
-
 // FuzzLines holds the engine to the oracle on files of well and badly spelt lines.
 func FuzzLines(f *testing.F) {
 	seed(f, numbers(100)...)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s := newSource(data)
-		body := []byte(pick(s, "", "User-agent: *\n", "User-agent: bot\n"))
-		for range 2 + s.below(12) {
-			for _, choices := range spellings {
-				body = append(body, pick(s, choices...)...)
-			}
-		}
+		body := s.spelt()
 		origin := s.text(4, []string{"https://", "h", ":", "//", "x+1", "?", "#", ";"})
 		for _, d := range trial.Dialects {
 			pair := trial.New(t, d, body, "bot", "x")
@@ -71,22 +89,37 @@ func FuzzRules(f *testing.F) {
 	seed(f, numbers(100)...)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s := newSource(data)
-		rs := s.ruleSet(400)
-		lines, paths := rs.lines(), []string{rs.path(), rs.path(), rs.path(), "https://h" + rs.path()}
-		switch s.rest.IntN(200) { // rare, and not for coverage to choose: these take a hundred times as long
-		case 1: // the automaton is built ahead, and offsets pass 16 bits
-			lines = slices.Insert(lines, s.below(len(lines)), strings.Repeat("Allow: /!*"+strings.Repeat("z", 8000)+"\n", 9))
-		case 2: // so do line numbers
-			lines = slices.Insert(lines, s.below(len(lines)), strings.Repeat("\n", 1<<16))
-		case 3: // and specificity
-			long := "/" + strings.Repeat("a", 1<<16-s.below(4))
-			lines, paths = []string{"Disallow: " + long + "a", "Allow: " + long, "Allow: /aaaaa"}, []string{long + "a"}
-		}
-		pair := trial.New(t, pick(s, trial.Dialects...), []byte("User-agent: *\n"+strings.Join(lines, "\n")), "bot")
-		for _, path := range paths {
-			pair.Check(path)
-		}
+		// The first three take a thousand times as long as the usual case.
+		checkRules(t, s.ruleSet(s.thriftyShape()), s.rest.IntN(20_000))
 	})
+}
+
+// TestRulesOfEverySize has the sizes that the seeds of FuzzRules are too few to reach.
+func TestRulesOfEverySize(t *testing.T) {
+	for i, data := range numbers(150) {
+		s := newSource([]byte(data))
+		checkRules(t, s.ruleSet(s.shape(400)), i/2)
+	}
+}
+
+func checkRules(t *testing.T, rs *ruleSet, extreme int) {
+	lines, paths := rs.lines(), []string{rs.path(), pick(rs.source, "", "https://h") + rs.path()}
+	for range min(4, rs.rules/6) {
+		paths = append(paths, rs.path())
+	}
+	switch extreme {
+	case 0: // the automaton is built ahead, and offsets pass 16 bits
+		lines = slices.Insert(lines, rs.below(len(lines)), strings.Repeat("Allow: /!*"+strings.Repeat("z", 8000)+"\n", 9))
+	case 1: // so do line numbers
+		lines = slices.Insert(lines, rs.below(len(lines)), strings.Repeat("\n", 1<<16))
+	case 2: // and specificity
+		long := "/" + strings.Repeat("a", 1<<16-rs.below(4))
+		lines, paths = []string{"Disallow: " + long + "a", "Allow: " + long, "Allow: /aaaaa"}, []string{long + "a"}
+	}
+	pair := trial.New(t, pick(rs.source, trial.Dialects...), []byte("User-agent: *\n"+strings.Join(lines, "\n")+pick(rs.source, "", "\n")), "bot")
+	for _, path := range paths {
+		pair.Check(path)
+	}
 }
 
 // FuzzRespelling checks that in standard and exact, another spelling of the same
@@ -95,7 +128,7 @@ func FuzzRespelling(f *testing.F) {
 	seed(f, numbers(100)...)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s := newSource(data)
-		rs, d := s.ruleSet(24), pick(s, robotsvm.Standard, robotsvm.Exact)
+		rs, d := s.ruleSet(s.shape(24)), pick(s, robotsvm.Standard, robotsvm.Exact)
 		plain, respelt := "User-agent: *", "User-agent: *"
 		for _, line := range rs.lines() {
 			key, pattern, _ := strings.Cut(line, " ")
@@ -148,7 +181,7 @@ func FuzzLaws(f *testing.F) {
 	seed(f, numbers(100)...)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s := newSource(data)
-		rs, d := s.ruleSet(80), pick(s, trial.Dialects...)
+		rs, d := s.ruleSet(s.shape(80)), pick(s, trial.Dialects...)
 		lines, agent := rs.lines(), "User-agent: "+pick(s, "*", "bot")
 		plain := agent + "\n" + strings.Join(lines, "\n")
 

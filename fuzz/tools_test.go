@@ -158,7 +158,8 @@ func FuzzLint(f *testing.F) {
 	seed(f, append(numbers(100), "<html>", "user agent: a, b\nCrawl-delay x\nUser-agent: *\nAllow: /a, /b$%\nSitemap: s",
 		"Usr-agent: *Allow:\n/\u200b&amp;#\nContent-Signal: a=n\n#User-agent: Google bot\nDisallow: h.com/\nSitemap: http://h")...)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		rs := newSource(data).ruleSet(8)
+		s := newSource(data)
+		rs := s.ruleSet(s.shape(8))
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second) // what lint has said by then must hold
 		defer cancel()
 		for _, body := range [][]byte{data, rs.file(rs.lines())} {

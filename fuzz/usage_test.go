@@ -15,7 +15,7 @@ func FuzzUsage(f *testing.F) {
 	seed(f, numbers(200)...)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s := newSource(data)
-		rs := s.ruleSet(24)
+		rs := s.ruleSet(s.shape(24))
 		var robots string
 		for _, path := range rs.patterns {
 			robots += s.text(2, []string{"User-agent: *\n", "User-agent: bot\n", "User-agent: x\n", "user agent /\n", "Host: h\n", "text\n", "\n", "Disallow:\n"})

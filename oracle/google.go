@@ -73,7 +73,7 @@ func googlePattern(value string) string {
 }
 
 func googleMatches(rules []record, target string) []Rule {
-	var path []octet
+	path := make([]octet, 0, len(target)+1)
 	for _, c := range []byte(googlePath(target)) {
 		path = append(path, octet(c))
 	}
@@ -84,9 +84,9 @@ func googleMatches(rules []record, target string) []Rule {
 			texts = append(texts, texts[0][:slash+1]+"$")
 		}
 		for _, text := range texts { // the longer one first
-			var pattern []octet
-			for i := range len(text) {
-				pattern = append(pattern, operator(text, i))
+			pattern := make([]octet, len(text))
+			for i := range pattern {
+				pattern[i] = operator(text, i)
 			}
 			if match(pattern, path) {
 				matches = append(matches, Rule{r.key == "allow", r.line, len(text), r.text})

@@ -104,7 +104,7 @@ func Read(d Dialect, body []byte, tokens ...string) File {
 	return f
 }
 
-var lineEnd = regexp.MustCompile("\r\n|\r|\n")
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func records(d Dialect, body []byte) []record {
 	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(body))
@@ -113,7 +113,7 @@ func records(d Dialect, body []byte) []record {
 		text, read = trimGoogleBOM(string(body)), readGoogleLine
 	}
 	var all []record
-	for i, line := range lineEnd.Split(text, -1) {
+	for i, line := range strings.Split(lineEnds.Replace(text), "\n") {
 		r := read(d, line)
 		r.line = i + 1
 		all = append(all, r)
@@ -238,7 +238,7 @@ const (
 )
 
 func octets(s string, isPattern bool) []octet {
-	var out []octet
+	out := make([]octet, 0, len(s))
 	for i := 0; i < len(s); i++ {
 		o := octet(s[i])
 		if c, ok := escapeAt(s, i); ok {
@@ -278,11 +278,12 @@ func escapeAt(s string, i int) (byte, bool) {
 func match(pattern, path []octet) bool {
 	at := []int{0} // in order, all lengths of path that the pattern so far can match
 	for _, o := range pattern {
-		var next []int
+		next := at[:0] // a length is read before its place is written
 		if o == star {
 			for i := at[0]; i <= len(path); i++ {
 				next = append(next, i)
 			}
+			at = nil
 		}
 		for _, i := range at {
 			if o == end && i == len(path) {

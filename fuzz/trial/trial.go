@@ -4,9 +4,9 @@ package trial
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
-	"testing"
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/compile"
@@ -19,9 +19,15 @@ import (
 // Dialects lists all dialects.
 var Dialects = []robotsvm.Dialect{robotsvm.Standard, robotsvm.Exact, robotsvm.Google}
 
+// T is a *testing.T, or what stands in for one under libFuzzer.
+type T interface {
+	Helper()
+	Fatal(args ...any)
+}
+
 // A Pair is one file as the engine and the oracle have read it.
 type Pair struct {
-	tb       testing.TB
+	t        T
 	dialect  robotsvm.Dialect
 	body     []byte
 	tokens   []string
@@ -32,40 +38,51 @@ type Pair struct {
 
 // New reads body for a crawler's token and fallbacks, and checks that Compile
 // and Parse come to the same rules.
-func New(tb testing.TB, d robotsvm.Dialect, body []byte, tokens ...string) *Pair {
-	tb.Helper()
-	p := &Pair{tb: tb, dialect: d, body: body, tokens: tokens, oracle: oracle.Read(oracle.Dialect(d), body, tokens...)}
-	rules, err := robotsvm.Compile(body, tokens[0], robotsvm.WithDialect(d), robotsvm.WithFallback(tokens[1:]...))
-	if err != nil {
-		tb.Fatal(err)
+func New(t T, d robotsvm.Dialect, body []byte, tokens ...string) *Pair {
+	p := read(t, d, body, tokens)
+	if f := p.compareReadings(); f != nil {
+		t.Helper()
+		t.Fatal(p.explain("", func(p *Pair, _ string) *fault { return p.compareReadings() }))
 	}
-	file, err := robotsvm.Parse(body, robotsvm.WithDialect(d))
-	if err != nil {
-		tb.Fatal(err)
-	}
-	parsed, err := file.Rules(tokens[0], tokens[1:]...)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	if got, want := describe(parsed), describe(rules); got != want {
-		tb.Fatalf("%v: file %.2000q\nCompile gives %.2000s\nParse gives %.2000s", d, body, want, got)
-	}
-	p.rules = rules
+	return p
+}
+
+func read(t T, d robotsvm.Dialect, body []byte, tokens []string) *Pair {
+	p := &Pair{t: t, dialect: d, body: body, tokens: tokens, oracle: oracle.Read(oracle.Dialect(d), body, tokens...)}
+	var err error
+	p.rules, err = robotsvm.Compile(body, tokens[0], robotsvm.WithDialect(d), robotsvm.WithFallback(tokens[1:]...))
+	p.must(err)
 	p.addProgram(body)
 	return p
+}
+
+func (p *Pair) must(err error) {
+	if err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *Pair) addProgram(body []byte) {
+	compiled, err := compile.Compile(body, p.dialect, p.tokens[0], p.tokens[1:]...)
+	p.must(err)
+	p.programs = append(p.programs, compiled)
+}
+
+func (p *Pair) compareReadings() *fault {
+	file, err := robotsvm.Parse(p.body, robotsvm.WithDialect(p.dialect))
+	p.must(err)
+	parsed, err := file.Rules(p.tokens[0], p.tokens[1:]...)
+	p.must(err)
+	// Equal bytes save printing the programs, which would take longer than all the rest.
+	if reflect.DeepEqual(parsed, p.rules) || describe(parsed) == describe(p.rules) {
+		return nil
+	}
+	return &fault{"the program", "by Parse: " + describe(parsed), "none; by Compile: " + describe(p.rules)}
 }
 
 func describe(r *robotsvm.Rules) string {
 	delay, ok := r.CrawlDelay()
 	return fmt.Sprintf("group %q, delay %v %v, %d bytes\n%s", r.Group(), delay, ok, r.Size(), r.Program())
-}
-
-func (p *Pair) addProgram(body []byte) {
-	compiled, err := compile.Compile(body, p.dialect, p.tokens[0], p.tokens[1:]...)
-	if err != nil {
-		p.tb.Fatal(err)
-	}
-	p.programs = append(p.programs, compiled)
 }
 
 // Crowd makes Check also try the file with many more rules, which match no target
@@ -105,42 +122,54 @@ func (p *Pair) Crowd() *Pair {
 // verdict, winning rule and list of matching rules for target. It returns them.
 func (p *Pair) Check(target string) oracle.Result {
 	want := p.oracle.Decide(target)
-	d := p.rules.Decide(target)
-	if winner := want.Winner(); d.Allowed != want.Allowed || p.rules.Allowed(target) != want.Allowed ||
-		d.Line != winner.Line || d.Specificity != winner.Specificity || d.Text != winner.Text ||
-		(d.Reason == robotsvm.ReasonInvalidTarget) != want.Invalid {
-		p.fail("Decide", target, d, winner)
-	}
-	if got := p.rules.Matches(target); !sameRules(got, want.Matches) {
-		p.fail("Matches", target, head(got), head(want.Matches))
-	}
-	for i, compiled := range p.programs {
-		for first := program.Open(&compiled).First; first <= program.ByAutomaton; first++ {
-			program.Open(&compiled).First = first
-			how := func() string { return fmt.Sprintf("strategy %d, crowded %v", first, i > 0) }
-			v := vm.Match(&compiled, target)
-			got := oracle.Rule{Allow: want.Winner().Allow}
-			if got.Line, got.Specificity, got.Text = v.Winner(); got != want.Winner() || v.Allowed() != want.Allowed || v.Invalid() != want.Invalid {
-				p.fail(how(), target, []any{v.Allowed(), got}, []any{want.Allowed, want.Winner()})
-			}
-			if first < program.SearchFewLoops {
-				continue // where MatchAll starts at the earliest
-			}
-			if got := vm.MatchAll(&compiled, target); !sameRules(got, want.Matches) {
-				p.fail(how(), target, head(got), head(want.Matches))
-			}
-		}
+	if p.compare(target, want) != nil {
+		p.t.Helper()
+		p.t.Fatal(p.explain(target, func(p *Pair, target string) *fault { return p.compare(target, p.oracle.Decide(target)) }))
 	}
 	return want
 }
 
-func sameRules[R robotsvm.Match | vm.Rule](got []R, want []oracle.Rule) bool {
-	return slices.EqualFunc(got, want, func(g R, w oracle.Rule) bool { return oracle.Rule(g) == w })
+func (p *Pair) compare(target string, result oracle.Result) *fault {
+	want := answer{result.Allowed, result.Invalid, result.Winner()}
+	want.Allow = false // a verdict does not say this of its rule
+	d := p.rules.Decide(target)
+	got := answer{d.Allowed, d.Reason == robotsvm.ReasonInvalidTarget, oracle.Rule{Line: d.Line, Specificity: d.Specificity, Text: d.Text}}
+	if got != want {
+		return &fault{"Decide", got, want}
+	}
+	if got.allowed = p.rules.Allowed(target); got != want {
+		return &fault{"Allowed", got, want}
+	}
+	if f := compareMatches(p.rules.Matches(target), result.Matches); f != nil {
+		return f
+	}
+	for i, compiled := range p.programs {
+		for first := program.Open(&compiled).First; first <= program.ByAutomaton; first++ {
+			program.Open(&compiled).First = first
+			var f *fault
+			v := vm.Match(&compiled, target)
+			got.allowed, got.invalid = v.Allowed(), v.Invalid()
+			if got.Line, got.Specificity, got.Text = v.Winner(); got != want {
+				f = &fault{"Match", got, want}
+			} else if first >= program.SearchFewLoops { // where MatchAll starts at the earliest
+				f = compareMatches(vm.MatchAll(&compiled, target), result.Matches)
+			}
+			if f != nil {
+				f.how += fmt.Sprintf(" from strategy %d%s", first, strings.Repeat(", among many more rules", i))
+				return f
+			}
+		}
+	}
+	return nil
 }
 
-func head[R any](rules []R) []R { return rules[:min(len(rules), 9)] }
-
-func (p *Pair) fail(how, target string, got, want any) {
-	p.tb.Fatalf("%v, %s\nfile %.2000q\ntarget %.500q\nengine %.2000s\noracle %.2000s",
-		p.dialect, how, p.body, target, fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", want))
+func compareMatches[R robotsvm.Match | vm.Rule](got []R, want []oracle.Rule) *fault {
+	if slices.EqualFunc(got, want, func(g R, w oracle.Rule) bool { return oracle.Rule(g) == w }) {
+		return nil
+	}
+	var rules matches
+	for _, r := range got {
+		rules = append(rules, oracle.Rule(r))
+	}
+	return &fault{"all matching rules", rules, matches(want)}
 }
