@@ -2,9 +2,7 @@ package robotsvm_test
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -12,42 +10,19 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/fuzz/table"
 	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
 
-var caseField = regexp.MustCompile(`^"(\\.|[^"])*"|\S+`)
-
-// TestCases runs testdata/cases.txt, whose head explains its format.
+// TestCases runs testdata/cases.txt.
 func TestCases(t *testing.T) {
-	var (
-		name, robots string
-		tokens       []string
-	)
-	for line := range strings.Lines(string(readFile(t, "testdata/cases.txt"))) {
-		fields := caseField.FindAllString(line, -1)
-		if len(fields) == 0 || fields[0] == "#" {
-			continue
-		}
-		if text, err := strconv.Unquote(fields[0]); err == nil {
-			fields[0] = text
-		}
-		switch {
-		case fields[0] == "==":
-			name, robots, tokens = strings.Join(fields[1:], " "), "", []string{"ExampleBot"}
-		case fields[0] == "|":
-			robots += strings.TrimPrefix(line[1:], " ")
-		case fields[0] == "as":
-			tokens = fields[1:]
-		case len(fields) == 1:
-			robots += fields[0]
-		case len(fields) == 2 || len(fields) == 4:
-			for i, d := range trial.Dialects {
-				t.Run(name+"/"+d.String(), func(t *testing.T) {
-					checkAnswer(t, d, robots, tokens, fields[0], fields[1+i%(len(fields)-1)])
-				})
-			}
-		default:
-			t.Fatalf("bad line %q", line)
+	rows, err := table.Cases()
+	if len(rows) == 0 {
+		t.Fatal(err)
+	}
+	for _, row := range rows {
+		for i, d := range trial.Dialects {
+			t.Run(row.Name+"/"+d.String(), func(t *testing.T) { checkAnswer(t, d, row.Robots, row.Tokens, row.Target, row.Answers[i]) })
 		}
 	}
 }
@@ -69,14 +44,11 @@ func checkAnswer(t *testing.T, d robotsvm.Dialect, robots string, tokens []strin
 
 // TestReported runs small forms of faults that users found in other parsers.
 func TestReported(t *testing.T) {
-	type report struct {
-		Kind, Robots, Agent, URL string
-		Allowed                  bool
-		Line                     int
-		CrawlDelay               *float64 `json:"crawl_delay"`
-		Sitemaps                 []string
+	reports, err := table.Reported()
+	if len(reports) == 0 {
+		t.Fatal(err)
 	}
-	for _, c := range readJSONLines[report](t, "testdata/reported.jsonl") {
+	for _, c := range reports {
 		t.Run(c.Kind, func(t *testing.T) {
 			want := fmt.Sprint(map[bool]string{true: "+", false: "-"}[c.Allowed], c.Line)
 			checkAnswer(t, robotsvm.Standard, c.Robots, []string{c.Agent}, c.URL, want)

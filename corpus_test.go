@@ -10,6 +10,7 @@ import (
 
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/bench/corpus"
+	"github.com/robotsvm/robotsvm/fuzz/table"
 	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
 
@@ -47,13 +48,12 @@ func testCorpus(t *testing.T, dir string, dialect robotsvm.Dialect, column int) 
 }
 
 func TestGoogleSpec(t *testing.T) {
-	type expectation struct {
-		Source, Agent, URL string
-		Robots             []byte `json:"robots_b64"`
-		Allowed            bool
+	suite, err := table.Google(corpus.Path(t, table.GoogleFile))
+	if err != nil {
+		t.Fatal(err)
 	}
 	var verdicts, tokenErrors int
-	for _, c := range readJSONLines[expectation](t, corpus.Path(t, "cases/google-spec-test.jsonl")) {
+	for _, c := range suite {
 		if _, err := robotsvm.Compile(c.Robots, c.Agent, robotsvm.WithDialect(robotsvm.Google)); errors.Is(err, robotsvm.ErrToken) {
 			tokenErrors++
 			continue

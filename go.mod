@@ -43,5 +43,6 @@ require (
 tool (
 	github.com/robotsvm/robotsvm/bench
 	github.com/robotsvm/robotsvm/fuzz/campaign
+	github.com/robotsvm/robotsvm/fuzz/conform
 	golang.org/x/perf/cmd/benchstat
 )

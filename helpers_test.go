@@ -1,8 +1,6 @@
 package robotsvm_test
 
 import (
-	"bytes"
-	"encoding/json"
 	"testing"
 
 	"github.com/robotsvm/robotsvm"
@@ -15,19 +13,6 @@ func mustCompile(t testing.TB, robots, token string, opts ...robotsvm.Option) *r
 		t.Fatal(err)
 	}
 	return rules
-}
-
-func readJSONLines[T any](t *testing.T, name string) []T {
-	t.Helper()
-	var rows []T
-	for line := range bytes.Lines(readFile(t, name)) {
-		var row T
-		if err := json.Unmarshal(line, &row); err != nil {
-			t.Fatalf("%s:%d: %v", name, len(rows)+1, err)
-		}
-		rows = append(rows, row)
-	}
-	return rows
 }
 
 func mustParse(t *testing.T, robots string, opts ...robotsvm.Option) *robotsvm.File {

@@ -109,6 +109,11 @@ func (s *suite) printTables(out io.Writer) error {
 	return errors.Join(w.Flush(), verdict)
 }
 
+// benchmarkName has no spaces, which the format forbids and the name of a corpus may have.
+func benchmarkName(workload, measure, engine string) string {
+	return fmt.Sprintf("Robots/workload=%s/measure=%s/engine=%s", strings.Join(strings.Fields(workload), "-"), measure, engine)
+}
+
 // writeResults writes every sample in the Go benchmark format.
 func (s *suite) writeResults(out io.Writer) error {
 	w := benchfmt.NewWriter(out)
@@ -117,8 +122,7 @@ func (s *suite) writeResults(out io.Writer) error {
 		{Key: "goarch", Value: []byte(runtime.GOARCH), File: true},
 	}
 	for _, c := range s.cells {
-		name := fmt.Sprintf("Robots/workload=%s/measure=%s/engine=%s", c.workload, c.measure, c.engine.name)
-		name = strings.Join(strings.Fields(name), "-") // a folder's name may have spaces, and the format has none
+		name := benchmarkName(c.workload, c.measure, c.engine.name)
 		for _, v := range c.samples {
 			r := benchfmt.Result{Config: config, Name: benchfmt.Name(name), Iters: 1, Values: []benchfmt.Value{{Value: v, Unit: c.unit}}}
 			if err := w.Write(&r); err != nil {

@@ -7,24 +7,14 @@ import (
 	"bytes"
 	"fmt"
 	"hash/fnv"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/fuzz/internal/witness"
 	"github.com/robotsvm/robotsvm/fuzz/trial"
 )
-
-// seed adds the seeds of a target, unless the campaign wants to see what the
-// fuzzer finds from nothing.
-func seed(f *testing.F, seeds ...string) {
-	if os.Getenv("ROBOTSVM_FUZZ_UNSEEDED") == "" {
-		for _, s := range seeds {
-			f.Add([]byte(s))
-		}
-	}
-}
 
 // numbers returns n seeds for a target that reads a source.
 func numbers(n int) (seeds []string) {
@@ -120,6 +110,24 @@ func checkRules(t *testing.T, rs *ruleSet, extreme int) {
 	for _, path := range paths {
 		pair.Check(path)
 	}
+}
+
+// FuzzKit holds the engine to the oracle as the kit holds any other.
+func FuzzKit(f *testing.F) {
+	Seed(f)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, c := range Cases(data) {
+			if found := Compare(c, ours); found != nil {
+				found.Minimize(ours, witness.Budget)
+				t.Fatalf("%v\n%v", found.Kind, found)
+			}
+		}
+	})
+}
+
+func ours(robots []byte, token, path string) (bool, error) {
+	rules, err := robotsvm.Compile(robots, token)
+	return err == nil && rules.Allowed(path), err
 }
 
 // FuzzRespelling checks that in standard and exact, another spelling of the same

@@ -2,6 +2,8 @@ package fuzz
 
 // This file generates whole files, for the parser's sake.
 
+import "strings"
+
 // spellings are the pieces of lines that the dialects read differently.
 var spellings = [][]string{
 	{"", "", "", " ", "\t", "\u00a0", "\v", "\xef\xbb\xbf", "\xef", "#"},
@@ -22,4 +24,51 @@ func (s *source) spelt() []byte {
 		}
 	}
 	return body
+}
+
+// site returns a file that is well formed if its rules are, in any of the ways that RFC 9309 permits.
+func (s *source) site(rules []string) string {
+	var robots strings.Builder
+	end, untidy, sparse := pick(s, "\n", "\n", "\r\n", "\r"), s.oneIn(3), pick(s, 2, 4, 16)
+	write := func(line string) {
+		if key, value, isRecord := strings.Cut(line, ": "); isRecord && untidy {
+			line = pick(s, "", "", " ", "\t") + pick(s, key, strings.ToLower(key), strings.ToUpper(key)) + pick(s, ":", ": ", " :\t") + value + pick(s, "", " ", "#c", " # Allow: /")
+		}
+		robots.WriteString(line + end)
+		if s.oneIn(sparse) {
+			robots.WriteString(pick(s, "", "", "# c", "Sitemap: https://example.com/s.xml", "Crawl-delay: 1", "Crawl-delay: 1", "Host: example.com", "Allow:", "Disallow:") + end)
+		}
+	}
+	for i, rule := range rules {
+		if i == 0 && !s.oneIn(16) || s.oneIn(4) {
+			for range pick(s, 1, 1, 2, 3) {
+				write("User-agent: " + pick(s, "*", "*", "ExampleBot", "examplebot", "Example", "ExampleBot-News", "Other"))
+			}
+		}
+		if i == 0 && s.rest.IntN(200) == 0 { // near the least limit that the RFC allows
+			robots.WriteString(strings.Repeat("#"+strings.Repeat("-", 1000)+end, 480))
+		}
+		write(rule)
+	}
+	return robots.String()
+}
+
+// Cases turns any bytes, such as a fuzzer's, into a file and a few questions about it. The
+// same bytes give the same cases within one version of this package.
+func Cases(data []byte) (cases []Case) {
+	s := newSource(data)
+	if s.oneIn(8) {
+		robots := string(s.spelt())
+		return []Case{{robots, "bot", "/"}, {robots, "bot", "/a"}, {robots, "x", "/a:b"}}
+	}
+	rs := s.ruleSet(s.thriftyShape())
+	robots := s.site(rs.lines())
+	for range 3 {
+		path := rs.path()
+		if !s.oneIn(4) {
+			path = escape(path, isNotASCII)
+		}
+		cases = append(cases, NewCase(robots, "ExampleBot", path))
+	}
+	return cases
 }

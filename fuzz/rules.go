@@ -12,6 +12,8 @@ var alphabets = [][]string{
 	{"%", "C", "3", "9", "%C3", "%A9", "%c3", "é", "a"},             // escapes that Google's stars can cut
 	strings.Split("abcdefghijklmnopqrstuvwxyz-./?=&!~\x01\xff", ""), // wide forks
 	{"/", "a", "/index.html", "robots.txt", "%72", "obots.txt"},
+	{"a", "A", "/", "?", "=", "&", ".", "+", ";"},
+	{"a", "/", "%61", "é", "%C3%A9", "%c3%a9", "~", "%7E", "%2A", "%24"},
 }
 
 // A shape bounds the sizes of a rule set. The larger ones reach forks, sieves, the

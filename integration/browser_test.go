@@ -23,11 +23,8 @@ import (
 )
 
 func goTool(tb testing.TB, args ...string) {
-	cmd := exec.Command("go", args...)
-	cmd.Dir = ".."
-	if out, err := cmd.CombinedOutput(); err != nil {
-		tb.Fatalf("%v: %v\n%s", cmd, err, out)
-	}
+	tb.Helper()
+	mustRun(tb, "..", "go", args...)
 }
 
 // sites starts each form of the page as a user would, and returns its URL.

@@ -6,19 +6,9 @@ import (
 
 	"github.com/robotsvm/robotsvm/bench/workload"
 	"github.com/robotsvm/robotsvm/compile"
-	"github.com/robotsvm/robotsvm/internal/pattern"
 	"github.com/robotsvm/robotsvm/internal/program"
 	"github.com/robotsvm/robotsvm/normalize"
 )
-
-func mustCompile(t *testing.T, rules string, d normalize.Dialect) compile.Program {
-	t.Helper()
-	p, err := compile.Compile([]byte("User-agent: *\n"+rules), d, "a")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return p
-}
 
 // TestRoutes spoils what one strategy relies on, and sees from which a match goes wrong.
 // So a Layout's First does reach the strategy that it names, and the fastest is the default.
@@ -46,14 +36,6 @@ func TestRoutes(t *testing.T) {
 			}
 		}
 	}
-}
-
-// started returns a machine with room for so many loops, after its first walk, and its first glance.
-func started(p *program.Layout, path string, room int, all *[]pattern.Rank) (*machine, sight) {
-	m := &machine{code: p.Code, path: path, all: all, live: make([]thread, 0, room)}
-	s := glance(p.Code, int(p.Head.Start), int(p.Head.Loop), path[1:], false)
-	m.start(&p.Head, s)
-	return m, s
 }
 
 // TestStops checks that a search gives up when it must, and no sooner.

@@ -5,98 +5,115 @@
 //
 // Go's fuzzer minimizes each failure and leaves it in testdata/fuzz beside its
 // target, where plain go test replays it. Campaign exits with 1 if there are
-// findings, or if a planted bug survives, and with 2 on any other error.
+// findings, or if a planted bug survives, and with 2 if a target fuzzed nothing, at an
+// interrupt, and on any other error. Go run turns both into 1, and .ci/campaign does not.
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"text/tabwriter"
 	"time"
+
+	"github.com/robotsvm/robotsvm/bench/command"
 )
 
 var errFindings = errors.New("failed")
 
-func main() {
-	if err := run(); err != nil {
-		fmt.Fprintln(os.Stderr, "campaign:", err)
-		if errors.Is(err, errFindings) {
-			os.Exit(1)
-		}
-		os.Exit(2)
-	}
-}
+func main() { command.Main("campaign", errFindings, run) }
 
-func run() error {
-	var seeds [][]byte
-	total := flag.Duration("time", 5*time.Minute, "fuzzing time, shared among the targets; with -planted, the most for one bug")
-	only := flag.String("run", "", "run only the targets, or planted bugs, whose names match `regexp`")
-	cache := flag.String("cache", "", "`folder` for the inputs that reached new code (default: in the user's cache)")
-	planted := flag.Bool("planted", false, "check that the targets find each of a list of planted bugs")
-	flag.Func("seeds", "a `folder` of more seeds, laid out as NAME/corpus/* or corpus/* (repeatable)", func(dir string) error {
+func run(ctx context.Context, args []string) error {
+	c := campaign{progress: os.Stderr, summary: os.Stdout}
+	flags := flag.NewFlagSet("campaign", flag.ExitOnError)
+	total := flags.Duration("time", 5*time.Minute, "fuzzing time, shared among the targets; with -planted, the most for one bug")
+	only := flags.String("run", "", "run only the targets, or planted bugs, whose names match `regexp`")
+	flags.StringVar(&c.cache, "cache", "", "`folder` for the inputs that reached new code (default: in the user's cache)")
+	planted := flags.Bool("planted", false, "check that the targets find each of a list of planted bugs")
+	flags.Func("seeds", "a `folder` of more seeds, laid out as NAME/corpus/* or corpus/* (repeatable)", func(dir string) error {
 		more, err := readSeeds(dir)
-		seeds = append(seeds, more...)
+		c.seeds = append(c.seeds, more...)
 		return err
 	})
-	flag.Parse()
+	flags.Parse(args)
+	if flags.NArg() > 0 {
+		return errors.New("bad arguments: see -help")
+	}
 	match, err := regexp.Compile(*only)
 	if err != nil {
 		return err
 	}
-	tmp, err := os.MkdirTemp("", "robotsvm-fuzz-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(tmp)
-	if *planted {
-		return hunt(tmp, match, *total)
-	}
-
-	if *cache == "" {
-		dir, err := os.UserCacheDir()
+	return command.InTempDir(func(tmp string) error {
+		if *planted {
+			return hunt(ctx, tmp, match, *total)
+		}
+		if c.cache == "" {
+			dir, err := os.UserCacheDir()
+			if err != nil {
+				return err
+			}
+			c.cache = filepath.Join(dir, "robotsvm-fuzz")
+		}
+		if c.cache, err = filepath.Abs(c.cache); err != nil {
+			return err
+		}
+		targets, err := findTargets(ctx, tmp, match)
 		if err != nil {
 			return err
 		}
-		*cache = filepath.Join(dir, "robotsvm-fuzz")
-	}
-	if *cache, err = filepath.Abs(*cache); err != nil {
-		return err
-	}
-	targets, err := findTargets(tmp, match)
-	if err != nil {
-		return err
-	}
-	return campaign(targets, *total/time.Duration(len(targets)), *cache, seeds)
+		return c.run(ctx, targets, max(time.Second, *total/time.Duration(len(targets))))
+	})
 }
 
-func campaign(targets []target, each time.Duration, cache string, seeds [][]byte) error {
-	summary := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(summary, "\ntarget\texecutions\tfinding")
-	var executions, findings int64
+type campaign struct {
+	cache             string
+	seeds             [][]byte
+	progress, summary io.Writer
+}
+
+// run gives each target the same time. Whatever goes wrong with one, it goes on to the
+// next, and the summary names them all.
+func (c *campaign) run(ctx context.Context, targets []target, each time.Duration) error {
+	table := tabwriter.NewWriter(c.summary, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "target\texecutions\tfinding")
+	var executions int64
+	var findings []string
+	var troubles []error
 	for i, t := range targets {
-		if err := writeSeeds(filepath.Join(cache, t.name), seeds); err != nil {
-			return err
+		if ctx.Err() != nil {
+			fmt.Fprintf(table, "%s\t0\tnot run\n", t.name)
+			continue
 		}
-		o, err := t.fuzz(t.dir, cache, each, func(line string) {
-			fmt.Printf("[%d/%d] %s: %s\n", i+1, len(targets), t.name, line)
+		var o outcome
+		err := withSeeds(filepath.Join(c.cache, t.name), c.seeds, func() (err error) {
+			o, err = t.fuzz(ctx, c.cache, each, func(line string) {
+				fmt.Fprintf(c.progress, "[%d/%d] %s: %s\n", i+1, len(targets), t.name, line)
+			})
+			return err
 		})
-		if err != nil {
-			return err
+		result := "none"
+		switch executions += o.executions; {
+		case o.input != "":
+			result = o.input
+			findings = append(findings, fmt.Sprintf("\n%s\nTo see it again:\n    %s\n", o.message, t.replay(o.input)))
+		case ctx.Err() != nil:
+			result = "interrupted"
+		case err != nil:
+			result, troubles = "COULD NOT RUN", append(troubles, err)
 		}
-		finding := "none"
-		if executions += o.executions; o.failed {
-			findings++
-			finding = o.seed
-		}
-		fmt.Fprintf(summary, "%s\t%d\t%s\n", t.name, o.executions, finding)
+		fmt.Fprintf(table, "%s\t%d\t%s\n", t.name, o.executions, result)
 	}
-	fmt.Fprintf(summary, "total\t%d\t%d\n", executions, findings)
-	if err := summary.Flush(); err != nil || findings == 0 {
-		return err
+	fmt.Fprintf(table, "total\t%d\t%d\n", executions, len(findings))
+	table.Flush()
+	fmt.Fprint(c.summary, strings.Join(findings, ""))
+	if len(findings) > 0 {
+		troubles = append(troubles, fmt.Errorf("%d of %d targets %w", len(findings), len(targets), errFindings))
 	}
-	return fmt.Errorf("%d targets %w", findings, errFindings)
+	return errors.Join(append(troubles, ctx.Err())...)
 }

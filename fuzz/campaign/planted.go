@@ -68,41 +68,45 @@ func (b bug) plant(root string) (string, error) {
 
 // hunt plants each bug in turn, through an overlay that leaves the tree as it is,
 // and times a fuzzer that has neither seeds nor cache until it fails.
-func hunt(tmp string, match *regexp.Regexp, limit time.Duration) error {
-	root, err := command.Output(context.Background(), "go", "list", "-m", "-f", "{{.Dir}}", module)
+func hunt(ctx context.Context, tmp string, match *regexp.Regexp, limit time.Duration) error {
+	root, err := command.Output(ctx, "go", "list", "-m", "-f", "{{.Dir}}", module)
 	if err != nil {
 		return err
 	}
 	os.Setenv("ROBOTSVM_FUZZ_UNSEEDED", "1")
-	var verdict error
+	verdict, hunted := error(nil), false
 	for _, b := range bugs {
 		if !match.MatchString(b.name) {
 			continue
 		}
+		hunted = true
 		dir, err := os.MkdirTemp(tmp, "")
 		if err != nil {
 			return err
 		}
-		t, err := b.build(root, dir)
+		t, err := b.build(ctx, root, dir)
 		if err != nil {
 			return err
 		}
 		start := time.Now()
-		o, err := t.fuzz(dir, dir, limit, func(string) {}, "-test.fuzzminimizetime=1x")
-		if err != nil {
+		o, err := t.fuzz(ctx, dir, limit, func(string) {}, "-test.fuzzminimizetime=1x")
+		if err = errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
 		result := fmt.Sprintf("fell after %.1f s", time.Since(start).Seconds())
-		if !o.failed {
+		if o.input == "" {
 			result, verdict = "SURVIVED", fmt.Errorf("the hunt %w", errFindings)
 		}
 		fmt.Printf("%-44s %-15s %s\n", b.name, b.target, result)
+	}
+	if !hunted {
+		return fmt.Errorf("no planted bug matches %q", match)
 	}
 	return verdict
 }
 
 // build builds b's target in dir, with the bug planted.
-func (b bug) build(root, dir string) (target, error) {
+func (b bug) build(ctx context.Context, root, dir string) (target, error) {
 	source, err := b.plant(root)
 	if err != nil {
 		return target{}, err
@@ -112,6 +116,6 @@ func (b bug) build(root, dir string) (target, error) {
 	if err = errors.Join(err, os.WriteFile(file, []byte(source), 0o666), os.WriteFile(overlay, replace, 0o666)); err != nil {
 		return target{}, err
 	}
-	t := target{name: b.target, binary: filepath.Join(dir, "planted.exe")}
-	return t, buildTests(filepath.Join(root, "fuzz"), t.binary, "-overlay", overlay)
+	t := target{name: b.target, binary: filepath.Join(dir, "planted.exe"), dir: dir}
+	return t, buildTests(ctx, filepath.Join(root, "fuzz"), t.binary, "-overlay", overlay)
 }

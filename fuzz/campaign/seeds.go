@@ -1,7 +1,6 @@
 package main
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
@@ -34,17 +33,26 @@ func readSeeds(dir string) (seeds [][]byte, err error) {
 	return seeds, nil
 }
 
-// writeSeeds puts seeds into a target's cache folder, in the fuzzer's own format.
-// Unlike a seed that a target adds, one that fails from there is minimized and saved.
-func writeSeeds(dir string, seeds [][]byte) error {
+// withSeeds has seeds in a target's cache folder while run lasts, in the fuzzer's own format.
+// Unlike a seed that a target adds, one that fails from there is minimized and saved. They
+// must not stay, or every later run would start by trying them all.
+func withSeeds(dir string, seeds [][]byte, run func() error) error {
+	const prefix = "seed-"
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	for _, seed := range seeds {
-		entry := fmt.Appendf(nil, "go test fuzz v1\n[]byte(%q)\n", seed)
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%.8x", sha256.Sum256(entry))), entry, 0o666); err != nil {
+	remove := func() {
+		names, _ := fs.Glob(os.DirFS(dir), prefix+"*")
+		for _, name := range names {
+			os.Remove(filepath.Join(dir, name))
+		}
+	}
+	remove() // those of a run that was killed
+	defer remove()
+	for i, seed := range seeds {
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(prefix, i)), fmt.Appendf(nil, "go test fuzz v1\n[]byte(%q)\n", seed), 0o666); err != nil {
 			return err
 		}
 	}
-	return nil
+	return run()
 }

@@ -1,19 +1,15 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os/exec"
+	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/robotsvm/robotsvm/bench/command"
 )
@@ -23,17 +19,17 @@ const module = "github.com/robotsvm/robotsvm"
 // A target is a fuzz function in a test binary that is built for fuzzing.
 type target struct {
 	name, binary string
-	dir          string // of its package
+	dir          string // that it runs in, and keeps testdata in
 }
 
-func buildTests(dir, binary string, flags ...string) error {
-	_, err := command.Output(context.Background(), "go", append([]string{"test", "-C", dir, "-c", "-vet=off", "-fuzz=.", "-o", binary}, flags...)...)
+func buildTests(ctx context.Context, dir, binary string, flags ...string) error {
+	_, err := command.Output(ctx, "go", append([]string{"test", "-C", dir, "-c", "-vet=off", "-fuzz=.", "-o", binary}, flags...)...)
 	return err
 }
 
 // findTargets builds, in tmp, the module's targets whose names match.
-func findTargets(tmp string, match *regexp.Regexp) ([]target, error) {
-	files, err := command.Output(context.Background(), "go", "list", "-f", `{{range .TestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .XTestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, module+"/...")
+func findTargets(ctx context.Context, tmp string, match *regexp.Regexp) ([]target, error) {
+	files, err := command.Output(ctx, "go", "list", "-f", `{{range .TestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .XTestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, module+"/...")
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +48,7 @@ func findTargets(tmp string, match *regexp.Regexp) ([]target, error) {
 			dir := filepath.Dir(file)
 			if binaries[dir] == "" {
 				binaries[dir] = filepath.Join(tmp, fmt.Sprint(len(binaries), ".exe"))
-				if err := buildTests(dir, binaries[dir]); err != nil {
+				if err := buildTests(ctx, dir, binaries[dir]); err != nil {
 					return nil, err
 				}
 			}
@@ -65,50 +61,14 @@ func findTargets(tmp string, match *regexp.Regexp) ([]target, error) {
 	return targets, nil
 }
 
-// An outcome is what one run of a target came to.
-type outcome struct {
-	executions int64
-	failed     bool
-	seed       string // where the failing input is
-}
-
-var (
-	executionsLine = regexp.MustCompile(`^fuzz: elapsed: .* execs: (\d+)`)
-	failureLine    = regexp.MustCompile(`(?:Failing input written to|failure while testing seed corpus entry:) (\S+)`)
-)
-
-// fuzz runs t in dir for the given time, and passes on each line that it prints.
-func (t target) fuzz(dir, cache string, d time.Duration, progress func(line string), flags ...string) (o outcome, err error) {
-	// The fuzzer also minimizes each input that reaches new code. Its default of a
-	// minute for that would use up a short run.
-	cmd := exec.Command(t.binary, append([]string{"-test.run=^$", "-test.fuzz=^" + t.name + "$",
-		"-test.fuzztime=" + max(d, time.Second).String(), "-test.fuzzminimizetime=300x", "-test.fuzzcachedir=" + cache}, flags...)...)
-	cmd.Dir = dir
-	pipe, err := cmd.StdoutPipe()
+// replay returns a command that fails on the named input, if it is run where we are.
+func (t target) replay(input string) string {
+	here, _ := os.Getwd()
+	dir, err := filepath.Rel(here, t.dir)
 	if err != nil {
-		return o, err
+		dir = t.dir
+	} else if !strings.HasPrefix(dir, ".") {
+		dir = "./" + dir
 	}
-	cmd.Stderr = cmd.Stdout
-	if err := cmd.Start(); err != nil {
-		return o, err
-	}
-	timeIsUp := false
-	for lines := bufio.NewReader(pipe); ; {
-		line, err := lines.ReadString('\n')
-		if err != nil {
-			break
-		}
-		progress(strings.TrimSuffix(line, "\n"))
-		if m := executionsLine.FindStringSubmatch(line); m != nil {
-			o.executions, _ = strconv.ParseInt(m[1], 10, 64)
-		} else if m := failureLine.FindStringSubmatch(line); m != nil {
-			o.failed, o.seed = true, m[1]
-		}
-		// Now and then the fuzzer reports the end of its own time as an error.
-		timeIsUp = timeIsUp || strings.TrimSpace(line) == "context deadline exceeded"
-	}
-	if err := cmd.Wait(); err != nil && !o.failed && !timeIsUp {
-		return o, errors.Join(fmt.Errorf("%s did not run to its end", t.name), err)
-	}
-	return o, nil
+	return fmt.Sprintf("go test %s -run '^%s$/^%s$'", filepath.ToSlash(dir), t.name, filepath.Base(input))
 }

@@ -67,7 +67,7 @@ func Format(robots string, labelsAndValues ...string) string {
 // longest is the most bytes of one text that are shown.
 const longest = 400
 
-// Quote returns text as it is if a terminal would show all of it, and otherwise quoted as in Go.
+// Quote returns text as it is if it is visible ASCII, and otherwise quoted as in Go.
 func Quote(text string) string {
 	if quoted := quote(text); quoted[1:len(quoted)-1] != text || strings.TrimSpace(text) != text {
 		return quoted
@@ -77,7 +77,7 @@ func Quote(text string) string {
 
 func quote(text string) string {
 	if len(text) > longest {
-		return fmt.Sprintf("%q ... %d bytes ... %q", text[:longest/2], len(text)-longest, text[len(text)-longest/2:])
+		return fmt.Sprintf("%+q ... %d bytes ... %+q", text[:longest/2], len(text)-longest, text[len(text)-longest/2:])
 	}
-	return strconv.Quote(text)
+	return strconv.QuoteToASCII(text)
 }
