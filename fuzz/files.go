@@ -45,9 +45,6 @@ func (s *source) site(rules []string) string {
 				write("User-agent: " + pick(s, "*", "*", "ExampleBot", "examplebot", "Example", "ExampleBot-News", "Other"))
 			}
 		}
-		if i == 0 && s.rest.IntN(200) == 0 { // near the least limit that the RFC allows
-			robots.WriteString(strings.Repeat("#"+strings.Repeat("-", 1000)+end, 480))
-		}
 		write(rule)
 	}
 	return robots.String()
@@ -57,7 +54,10 @@ func (s *source) site(rules []string) string {
 // same bytes give the same cases within one version of this package.
 func Cases(data []byte) (cases []Case) {
 	s := newSource(data)
-	if s.oneIn(8) {
+	switch sort := s.below(256); {
+	case sort == 1: // just within the least limit that the RFC allows
+		return []Case{{"User-agent: *\n" + strings.Repeat("#"+strings.Repeat("-", 1022)+"\n", 499) + "Disallow: /\n", "ExampleBot", "/"}}
+	case sort%8 == 0:
 		robots := string(s.spelt())
 		return []Case{{robots, "bot", "/"}, {robots, "bot", "/a"}, {robots, "x", "/a:b"}}
 	}

@@ -59,7 +59,7 @@ var kinds = []struct {
 	{"the length of wildcards and escapes", "", (*reading).rankIsOpen},
 	{"a last line without a line end", "", inFile(`[^\r\n]\z`)},
 
-	{"large files", "2.5", func(r *reading) bool { return len(r.Robots) > 32<<10 }},
+	{"large files", "2.5", func(r *reading) bool { return len(r.Robots) > 4<<10 }},
 	{"CR and CRLF", "2.2", inFile(`\r`)},
 	{"comments", "2.2.3", inFile(`#`)},
 	{"empty lines", "2.2", inLine(func(l line) bool { return l.key == "" })},

@@ -59,8 +59,9 @@ func generatedCases(seed uint64, count int) iter.Seq[fuzz.Case] {
 		var key [32]byte
 		copy(key[:], fmt.Sprint(seed))
 		random, data := rand.NewChaCha8(key), make([]byte, 8)
-		for n := 0; ; {
+		for n, first := 0, byte(0); ; first++ {
 			random.Read(data)
+			data[0] = first // it chooses the sort of file, and each is to have its turn
 			for _, c := range fuzz.Cases(data) {
 				if n++; n > count || !yield(c) {
 					return
