@@ -7,11 +7,13 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"golang.org/x/perf/benchmath"
 
@@ -33,10 +35,10 @@ type comparison struct {
 // compare measures two commits, or one and the working tree, and prints a Markdown table.
 func compare(ctx context.Context, args []string, out io.Writer) error {
 	var c comparison
-	o := options{suites: "hosts,recent,extremes", engines: ours.name}
+	o := options{suites: "hosts,recent,extremes", engines: ours.name, slice: 2 * time.Millisecond}
 	flags := flag.NewFlagSet("bench compare [flags] OLD [NEW]", flag.ExitOnError)
 	o.define(flags)
-	flags.IntVar(&c.rounds, "rounds", 15, fmt.Sprint("runs of each revision, at least ", minRounds))
+	flags.IntVar(&c.rounds, "rounds", 8, "runs of each revision, at least 2")
 	flags.Float64Var(&c.threshold, "threshold", 10, "the least slowdown that fails, in `percent`")
 	tags := flags.String("tags", "", "build `tags` for both, such as purego")
 	results := flags.String("o", "", "write all samples to `file`, for benchstat -col commit")
@@ -44,15 +46,15 @@ func compare(ctx context.Context, args []string, out io.Writer) error {
 	for flags.Parse(args); flags.NArg() > 0; flags.Parse(flags.Args()[1:]) {
 		names = append(names, flags.Arg(0))
 	}
-	if len(names) < 1 || len(names) > 2 || c.rounds < minRounds {
+	if len(names) < 1 || len(names) > 2 || c.rounds < 2 {
 		flags.Usage()
-		return fmt.Errorf("compare needs one or two git revisions, and at least %d rounds to find anything significant", minRounds)
+		return errors.New("compare needs one or two git revisions, and at least 2 rounds")
 	}
 
-	// An older harness may not know a flag, so it gets only those that were given.
-	c.suites, c.args = strings.Split(o.suites, ","), []string{"-engines=" + o.engines}
+	// An older harness may not know the later flags, so it gets only those that were given.
+	c.suites, c.args = strings.Split(o.suites, ","), []string{"-engines=" + o.engines, fmt.Sprint("-time=", o.slice), fmt.Sprint("-rounds=", repeats)}
 	flags.Visit(func(f *flag.Flag) {
-		if slices.Contains([]string{"half", "hosts", "seed", "time"}, f.Name) {
+		if slices.Contains([]string{"half", "hosts", "seed"}, f.Name) {
 			c.args = append(c.args, fmt.Sprintf("-%s=%v", f.Name, f.Value))
 		}
 	})
@@ -134,60 +136,67 @@ func (c *comparison) dropUnknownSuites(ctx context.Context) {
 	})
 }
 
-// run takes the samples, in the other order in every other round.
+// repeats is the number of samples that one process takes of each measure.
+const repeats = 10
+
+// run starts new processes for each round, as where the heap and the code happen to
+// lie varies from one to the next. The other revision goes first in every other round.
 func (c *comparison) run(ctx context.Context) error {
 	order := []*revision{&c.before, &c.after}
 	for range c.rounds {
-		for _, r := range order {
-			if err := r.run(ctx, append([]string{"-suites=" + strings.Join(c.suites, ",")}, c.args...)...); err != nil {
-				return err
-			}
+		if err := takeTurns(ctx, order, append([]string{"-suites=" + strings.Join(c.suites, ",")}, c.args...)); err != nil {
+			return err
 		}
 		slices.Reverse(order)
 	}
 	return nil
 }
 
-// A change is significant at p < alpha in a Mann-Whitney U test. That is strict because
-// a comparison makes many tests, and fewer than minRounds cannot reach it.
-const (
-	alpha     = 0.005
-	minRounds = 6
-)
+// certainty is high because a comparison has many measures, and any one can fail it.
+const certainty = 0.99
+
+// change returns is/was with its interval. Samples of one process are not independent, so each
+// round counts once, as the median ratio of its neighbouring samples.
+func change(was, is *cell) (center, lo, hi float64) {
+	var logs []float64
+	for round := range slices.Chunk(ratios(is, was), repeats) {
+		logs = append(logs, math.Log(summarize(round).Center))
+	}
+	s := benchmath.AssumeNormal.Summary(newSample(logs), certainty)
+	return math.Exp(s.Center), math.Exp(s.Lo), math.Exp(s.Hi)
+}
 
 // judge prints the measures that both revisions have. It returns errSlower if one is
-// worse both significantly and by more than the threshold.
+// worse by more than the threshold, with an interval that rules out no change.
 func (c *comparison) judge(out io.Writer) error {
 	var table bytes.Buffer
 	var shared, worse int
 	w := tabwriter.NewWriter(&table, 0, 0, 1, ' ', 0)
-	fmt.Fprintf(w, "| Workload\t| Measure\t| Old\t| New\t| Change\t| %.0f%% interval\t| Old / new\t| p\t| Verdict\t|\n", confidence*100)
-	fmt.Fprintln(w, "|---\t|---\t|---:\t|---:\t|---:\t|---\t|---:\t|---:\t|---\t|")
+	fmt.Fprintf(w, "| Workload\t| Measure\t| Old\t| New\t| Change\t| %.0f%% interval\t| Old / new\t| Verdict\t|\n", certainty*100)
+	fmt.Fprintln(w, "|---\t|---\t|---:\t|---:\t|---:\t|---\t|---:\t|---\t|")
 	for _, name := range c.after.names {
 		was, is := c.before.cells[name], c.after.cells[name]
 		if was == nil {
 			continue
 		}
 		shared++
-		// Runs of one round are neighbours in time, so their ratio is steadier than that of two medians.
-		r := summarizeRatio(is, was)
-		p := benchmath.AssumeNothing.Compare(newSample(was.samples), newSample(is.samples)).P
+		ratio, lo, hi := change(was, is)
 		verdict := "same"
 		switch limit := 1 + c.threshold/100; {
-		case p < alpha && r.Center > limit:
+		case lo > 1 && ratio > limit:
 			verdict = "**WORSE**"
 			worse++
-		case p < alpha && r.Center < 1/limit:
+		case hi < 1 && ratio < 1/limit:
 			verdict = "better"
-		case r.Hi > limit || r.Lo < 1/limit:
+		case hi > limit || lo < 1/limit:
 			verdict = "unclear"
 		}
 		measure := is.measure
 		if is.engine.name != ours.name {
 			measure += ", " + is.engine.name
 		}
-		fmt.Fprintf(w, "| %s\t| %s\t| %s\t| %s\t| %+.1f%%\t| %+.1f%% to %+.1f%%\t| %.2fx\t| %.3f\t| %s\t|\n", markdown.Replace(is.workload), measure,
-			was.median(), is.median(), 100*(r.Center-1), 100*(r.Lo-1), 100*(r.Hi-1), 1/r.Center, p, verdict)
+		fmt.Fprintf(w, "| %s\t| %s\t| %s\t| %s\t| %+.1f%%\t| %+.1f%% to %+.1f%%\t| %.2fx\t| %s\t|\n", markdown.Replace(is.workload), measure,
+			was.median(), is.median(), 100*(ratio-1), 100*(lo-1), 100*(hi-1), 1/ratio, verdict)
 	}
 	if shared == 0 {
 		return errors.New("the revisions have no measure in common")

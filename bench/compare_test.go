@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,14 +21,15 @@ const toyHarness = `package main
 import ("flag"; "fmt"; "os"; "strings"; "time"; engine "example.com/toy/PACKAGE")
 func main() {
 	suites, out, wait := flag.String("suites", "", ""), flag.String("o", "", ""), flag.Duration("time", 0, "")
-	flag.String("engines", "", ""); flag.Int("rounds", 0, ""); flag.Parse()
-	if *wait > 0 { os.CreateTemp("", "waiting"); time.Sleep(*wait) }
+	flag.String("engines", "", ""); rounds := flag.Int("rounds", 1, ""); flag.Parse()
+	if *wait > time.Second { os.CreateTemp("", "waiting"); time.Sleep(*wait) }
 	text := ""
 	for _, s := range strings.Split(*suites, ",") {
 		if !strings.Contains("SUITES", s) { fmt.Fprintf(os.Stderr, "bench: unknown suite %q\n", s); os.Exit(2) }
-		text += fmt.Sprintf("BenchmarkRobots/workload=%s/measure=match/engine=robotsvm 1 %d ns/op\n", s, engine.Cost+os.Getpid()%3)
+		text += strings.Repeat(fmt.Sprintf("BenchmarkRobots/workload=%s/measure=match/engine=robotsvm 1 %d ns/op\n", s, engine.Cost+os.Getpid()%3), *rounds)
 	}
 	os.WriteFile(*out, []byte(text), 0o666)
+	if engine.Cost < 1000 { os.Exit(1) } // as for a steep sweep
 }`
 
 // TestCompare works in a shallow clone of a toy with three commits: the first lacks a package that
@@ -95,7 +97,7 @@ func TestCompare(t *testing.T) {
 	mustGit("fetch", "--depth=1", "origin", "v1")
 	try(ctx, "FETCH_HEAD -o "+samples+" HEAD", true, "Old is "+ids[1]+", and new is "+ids[2]+`\. Of 3 measures`,
 		`\| recent +\| match +\| 1\.00\dµs +\| 1\.30\dµs +\| \+[23]\d\.\d% +\| \+\S+% to \+\S+% .*\*\*WORSE\*\* \|\n<`)
-	if saved, _ := os.ReadFile(samples); strings.Count(string(saved), "ns/op") != 2*3*7 || !strings.Contains(string(saved), "commit: new "+ids[2]) {
+	if saved, _ := os.ReadFile(samples); strings.Count(string(saved), "ns/op") != 2*3*7*repeats || !strings.Contains(string(saved), "commit: new "+ids[2]) {
 		t.Errorf("saved:\n%s", saved)
 	}
 
@@ -118,26 +120,32 @@ func TestCompare(t *testing.T) {
 }
 
 func TestJudge(t *testing.T) {
-	of := func(samples ...float64) revision {
-		return revision{names: []string{"a"}, cells: map[string]*cell{"a": {workload: "a|b", engine: ours, samples: samples}}}
-	}
-	noisy := func(scale float64) (samples []float64) {
-		for i := range 10 {
-			samples = append(samples, scale*float64(100+i))
+	// Each round has one sample that is far off, and does not count.
+	of := func(rounds ...float64) revision {
+		c := &cell{workload: "a|b", engine: ours}
+		for _, sample := range rounds {
+			c.samples = append(append(c.samples, slices.Repeat([]float64{sample}, repeats-1)...), 1e6/sample)
 		}
-		return samples
+		return revision{names: []string{"a"}, cells: map[string]*cell{"a": c}}
+	}
+	noisy := func(scale float64) (rounds []float64) {
+		for i := range 6 {
+			rounds = append(rounds, scale*float64(100+30*i))
+		}
+		return rounds
 	}
 	for _, c := range []struct {
-		samples []float64
-		want    string
+		rounds []float64
+		want   string
 	}{
-		{noisy(1), "same"}, {noisy(0.5), "better"}, {noisy(1.09), "same"}, {noisy(1.3), "**WORSE**"},
-		{[]float64{90, 95, 99, 98, 97, 150, 160, 170, 180, 190}, "unclear"},
+		{noisy(1), "same"}, {noisy(0.5), "better"}, {noisy(1.09), "same"},
+		{noisy(1.11), "**WORSE**"}, // less than the machine's drift, which both revisions share
+		{[]float64{90, 125, 150, 380, 440, 500}, "unclear"},
 	} {
 		var out strings.Builder
-		err := (&comparison{before: of(noisy(1)...), after: of(c.samples...), threshold: 10}).judge(&out)
+		err := (&comparison{before: of(noisy(1)...), after: of(c.rounds...), threshold: 10}).judge(&out)
 		if errors.Is(err, errSlower) != (c.want == "**WORSE**") || !strings.Contains(out.String(), "| "+c.want) || !strings.Contains(out.String(), `a\|b`) {
-			t.Errorf("%v: want %s, got %v:\n%s", c.samples, c.want, err, &out)
+			t.Errorf("%v: want %s, got %v:\n%s", c.rounds, c.want, err, &out)
 		}
 	}
 	if err := (&comparison{after: of(noisy(1)...)}).judge(io.Discard); err == nil {

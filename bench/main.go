@@ -54,7 +54,7 @@ type options struct {
 	slice           time.Duration
 }
 
-// define makes flags of the options. The suites and engines that o has are their defaults.
+// define makes flags of the options. The suites, engines and time that o has are their defaults.
 func (o *options) define(flags *flag.FlagSet) {
 	flags.StringVar(&o.suites, "suites", o.suites, "what to measure: hosts, recent, extremes, scaling, hostile, or million, which takes 2 GB")
 	flags.StringVar(&o.engines, "engines", o.engines, "the built-in engines to run beside robotsvm, parted by commas (all if empty)")
@@ -65,11 +65,11 @@ func (o *options) define(flags *flag.FlagSet) {
 	flags.IntVar(&o.half, "half", 0, "use every other host of a corpus, from the first (1) or the second (2)")
 	flags.IntVar(&o.hosts, "hosts", 1_000_000, "the number of hosts in the million suite")
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the generated workloads")
-	flags.DurationVar(&o.slice, "time", 40*time.Millisecond, "the least time for one sample")
+	flags.DurationVar(&o.slice, "time", o.slice, "the least time for one sample")
 }
 
 func measure(ctx context.Context, args []string, out io.Writer) error {
-	o := options{suites: "hosts,recent,extremes,scaling,hostile"}
+	o := options{suites: "hosts,recent,extremes,scaling,hostile", slice: 40 * time.Millisecond}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	o.define(flags)
 	var commands []string

@@ -43,6 +43,7 @@ func (s *suite) run(rounds int) error {
 	for range rounds {
 		for _, c := range order {
 			if c.err == nil && s.ctx.Err() == nil {
+				awaitTurn()
 				c.samples = append(c.samples, c.sample())
 			}
 		}

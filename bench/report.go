@@ -34,19 +34,19 @@ func (c *cell) median() string {
 	return benchunit.Scale(value/1e9, benchunit.Decimal) + "s"
 }
 
-// summarizeRatio sums up a/b over the rounds.
-func summarizeRatio(a, b *cell) benchmath.Summary {
-	ratios := make([]float64, len(a.samples))
-	for i := range ratios {
-		ratios[i] = a.samples[i] / b.samples[i]
+// ratios returns a/b for each pair of samples that were taken together.
+func ratios(a, b *cell) []float64 {
+	r := make([]float64, len(a.samples))
+	for i := range r {
+		r[i] = a.samples[i] / b.samples[i]
 	}
-	return summarize(ratios)
+	return r
 }
 
 // ratio returns the median of a/b, with its confidence interval if there were
 // enough rounds for one.
 func ratio(a, b *cell) string {
-	s := summarizeRatio(a, b)
+	s := summarize(ratios(a, b))
 	digits := max(0, 2-int(math.Log10(max(s.Center, 1))))
 	if math.IsInf(s.Hi, 0) || s.Lo == s.Hi {
 		return fmt.Sprintf("%.*fx", digits, s.Center)

@@ -1,6 +1,6 @@
 package main
 
-// This file builds the harness at a revision, and takes samples with it.
+// This file builds the harness at a revision, and reads the samples that it gives.
 
 import (
 	"archive/zip"
@@ -79,20 +79,6 @@ func (r *revision) buildWith(ctx context.Context, other *revision, tags string) 
 		return false, err
 	}
 	return true, r.build(ctx, tags)
-}
-
-// run takes one more sample of everything, in a process of its own: where the
-// heap and the code happen to lie varies from one to the next.
-func (r *revision) run(ctx context.Context, args ...string) error {
-	results := r.binary + ".txt"
-	if _, err := command.Output(ctx, r.binary, append(args, "-rounds=1", "-o", results)...); err != nil {
-		return fmt.Errorf("%s: %w", r.label, err)
-	}
-	data, err := os.ReadFile(results)
-	if err != nil {
-		return err
-	}
-	return r.read(bytes.NewReader(data))
 }
 
 var cellName = regexp.MustCompile(`^Robots/workload=(.*)/measure=(.*)/engine=(.*)$`)

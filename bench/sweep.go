@@ -62,7 +62,7 @@ func judgeSweep(out io.Writer, bySize []*cell) (verdict error) {
 	var line string
 	for i, small := range bySize {
 		for _, large := range bySize[i+1:] {
-			r := summarizeRatio(small, large)
+			r := summarize(ratios(small, large))
 			if r.Center > worst {
 				worst, line = r.Center, fmt.Sprintf("%s\tthe worst size, time against %s\t%s", small.workload, large.workload, ratio(small, large))
 			}

@@ -60,7 +60,7 @@ func (c checkout) step(workflow, flags string, wantStatus int, want string) stri
 
 func TestCompareWorkflow(t *testing.T) {
 	c := newCheckout(t)
-	const flags = "-suites recent -rounds 6 -time 1ms -threshold 1000" // no noise comes near that
+	const flags = "-suites recent -rounds 4 -time 1ms -threshold 1000" // no noise comes near that
 	c.step("compare.yml", flags, 0, `Of 3 measures.*\| recent +\| compile `)
 	if out := mustRun(t, c.dir, "go", "tool", "benchstat", "-col", "commit", filepath.Join(c.temp, "samples.txt")); !strings.Contains(out, "vs base") {
 		t.Errorf("benchstat prints\n%s", out)
