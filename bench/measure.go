@@ -91,11 +91,11 @@ func timePass(least time.Duration, pass func()) float64 {
 }
 
 // timeLaps raises n until so many laps take the given time, and returns the nanoseconds for
-// one. The first call only warms up, unless it takes that long by itself.
+// one. The first call only warms up, unless it is so long that a cold start does not count.
 func timeLaps(least time.Duration, laps func(n int) time.Duration) float64 {
 	for n, warm := 1, false; ; warm = true {
 		took := laps(n)
-		if took >= least && (warm || took > time.Millisecond) {
+		if took >= least && (warm || took > 30*time.Millisecond) {
 			return float64(took) / float64(n)
 		}
 		n = int(min(float64(n)*1.2*float64(least)/float64(took+1), float64(n)*1000)) + 1
