@@ -70,11 +70,11 @@ func TestCorpusFolder(t *testing.T) {
 	dir := t.TempDir()
 	if err := errors.Join(os.Mkdir(filepath.Join(dir, "robots"), 0o777),
 		os.WriteFile(filepath.Join(dir, "robots", "h.txt"), []byte("User-agent: *\nDisallow: /%61"), 0o666),
-		os.WriteFile(filepath.Join(dir, "urls.txt"), []byte("\uFEFFhttps://H/a\r\n\r\nhttps://h?b"), 0o666)); err != nil {
+		os.WriteFile(filepath.Join(dir, "urls.txt"), []byte("\uFEFFhttps://H/a\r\n\r\nhttps://h?b\rhttps://h/c"), 0o666)); err != nil {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	if err := measure(t.Context(), []string{"-corpus", dir, "-suites=hosts,million", "-hosts=300", "-rounds=1", "-time=1ms"}, &out); err != nil || !strings.Contains(out.String(), "wrong on 1 of 2 paths") || !strings.Contains(out.String(), "DecideEach") {
+	if err := measure(t.Context(), []string{"-corpus", dir, "-suites=hosts,million", "-hosts=300", "-rounds=1", "-time=1ms"}, &out); err != nil || !strings.Contains(out.String(), "wrong on 1 of 3 paths") || !strings.Contains(out.String(), "DecideEach") {
 		t.Errorf("got %v:\n%s", err, &out)
 	}
 }

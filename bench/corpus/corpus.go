@@ -33,6 +33,8 @@ type Host struct {
 	URLs   []string
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // Load returns the hosts of a corpus folder that have URLs, in the order of urls.txt.
 func Load(dir string) ([]Host, error) {
 	list, err := os.ReadFile(filepath.Join(dir, "urls.txt"))
@@ -42,7 +44,7 @@ func Load(dir string) ([]Host, error) {
 	var hosts []Host
 	index := make(map[string]int)
 	number := 0
-	for line := range strings.Lines(strings.TrimPrefix(string(list), "\uFEFF")) {
+	for line := range strings.Lines(lineEnds.Replace(strings.TrimPrefix(string(list), "\uFEFF"))) {
 		number++
 		url := strings.TrimSpace(line)
 		if url == "" {
