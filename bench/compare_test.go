@@ -53,7 +53,7 @@ func TestCompare(t *testing.T) {
 	}
 	write := func(pkg, suites, cost string) {
 		for name, text := range map[string]string{
-			"go.mod":        "module example.com/toy\n\ngo 1.26\n",
+			"go.mod":        "module example.com/toy\n\ngo 1.27\n",
 			pkg + "/a.go":   "package engine\nconst Cost = " + cost,
 			"bench/main.go": strings.NewReplacer("PACKAGE", pkg, "SUITES", suites).Replace(toyHarness),
 		} {

@@ -108,9 +108,9 @@ func TestGrownRulesAreCounted(t *testing.T) {
 
 func TestBadConfig(t *testing.T) {
 	for _, config := range []Config{
-		{}, {Policy: Policy{Token: "a/1"}}, {Policy: Policy{Token: "a", MaxSize: -1}}, {Policy: Policy{Token: "a", MaxSize: robotsvm.MaxSize + 1}},
-		{Policy: Policy{Token: "a"}, TTL: -1}, {Policy: Policy{Token: "a"}, MaxFetches: -1}, {Policy: Policy{Token: "a"}, PageTimeout: -1},
-		{Policy: Policy{Token: "a"}, UserAgent: "a\r\nCookie: b"},
+		{}, {Token: "a/1"}, {Token: "a", MaxSize: -1}, {Token: "a", MaxSize: robotsvm.MaxSize + 1},
+		{Token: "a", TTL: -1}, {Token: "a", MaxFetches: -1}, {Token: "a", PageTimeout: -1},
+		{Token: "a", UserAgent: "a\r\nCookie: b"},
 	} {
 		if _, err := New(config); err == nil {
 			t.Errorf("%+v was accepted", config)

@@ -19,7 +19,7 @@ func ExampleCache_Transport() {
 	}))
 	defer site.Close()
 
-	cache, err := crawl.New(crawl.Config{Policy: crawl.Policy{Token: "ExampleBot"}, UserAgent: "ExampleBot/1.0"})
+	cache, err := crawl.New(crawl.Config{Token: "ExampleBot", UserAgent: "ExampleBot/1.0"})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -48,7 +48,7 @@ func ExamplePolicy_Interpret() {
 
 // A scheduler sorts its URLs without ever waiting for the network.
 func ExampleCache_Peek() {
-	cache, err := crawl.New(crawl.Config{Policy: crawl.Policy{Token: "ExampleBot"}})
+	cache, err := crawl.New(crawl.Config{Token: "ExampleBot"})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -77,7 +77,7 @@ func ExampleCache_Peek() {
 }
 
 func ExampleCache_Wait() {
-	cache, err := crawl.New(crawl.Config{Policy: crawl.Policy{Token: "ExampleBot"}, MaxCrawlDelay: time.Hour})
+	cache, err := crawl.New(crawl.Config{Token: "ExampleBot", MaxCrawlDelay: time.Hour})
 	if err != nil {
 		log.Fatal(err)
 	}

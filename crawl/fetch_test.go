@@ -116,7 +116,7 @@ func TestFaults(t *testing.T) {
 		}, want: file},
 	} {
 		t.Run(name, func(t *testing.T) {
-			config := Config{Policy: Policy{MaxSize: 1 << 20}}
+			config := Config{MaxSize: 1 << 20}
 			if name == "slow drip" {
 				config.Timeout = 200 * time.Millisecond
 			}

@@ -271,7 +271,7 @@ func TestFaultsAreLoggedByDefault(t *testing.T) {
 	log.SetOutput(&out)
 	store := newFakeStore()
 	store.values[pageKey] = []byte("rubbish")
-	cache, _ := New(Config{Policy: Policy{Token: "a"}, Store: store})
+	cache, _ := New(Config{Token: "a", Store: store})
 	if cache.Preload(page, Outcome{Status: 404}); !strings.Contains(out.String(), pageKey) || !strings.Contains(out.String(), "checksum") {
 		t.Errorf("got %q", &out)
 	}

@@ -80,7 +80,7 @@ func TestStoreRemembers(t *testing.T) {
 				w.WriteHeader(status)
 				io.WriteString(w, robots+"Sitemap: /map.xml\nAllow: /private")
 			}}
-			config := Config{Policy: Policy{MaxSize: len(robots) + 30}, Transport: site, Store: newFakeStore()}
+			config := Config{MaxSize: len(robots) + 30, Transport: site, Store: newFakeStore()}
 			cache := newCache(t, config)
 			for i, step := range []struct {
 				status int
@@ -120,7 +120,7 @@ func TestStoreRemembers(t *testing.T) {
 func TestStoreServesOtherCrawlers(t *testing.T) {
 	store := newFakeStore()
 	newCache(t, Config{Store: store}).Preload(page, Outcome{Status: 200, Body: []byte(robots + "User-agent: Other\nDisallow: /other")})
-	other, _ := New(Config{Policy: Policy{Token: "Other", Dialect: robotsvm.Google}, Store: store, Transport: &fakeSite{status: 404}})
+	other, _ := New(Config{Token: "Other", Dialect: robotsvm.Google, Store: store, Transport: &fakeSite{status: 404}})
 	if d, err := other.Decide(t.Context(), page+"other"); d.Line != 4 || err != nil {
 		t.Errorf("got %+v, %v", d, err)
 	}

@@ -145,7 +145,7 @@ func crawlAll(store crawl.Store, site string, n int) error {
 	}
 	transport := &http.Transport{MaxIdleConns: 16, DialContext: func(context.Context, string, string) (net.Conn, error) { return net.Dial("tcp", site) }}
 	defer transport.CloseIdleConnections()
-	cache, err := crawl.New(crawl.Config{Policy: crawl.Policy{Token: "a"}, Store: store, Transport: transport, OnError: note})
+	cache, err := crawl.New(crawl.Config{Token: "a", Store: store, Transport: transport, OnError: note})
 	if err != nil {
 		return err
 	}
@@ -351,7 +351,7 @@ func BenchmarkFirstVerdict(b *testing.B) {
 	web := hosts(workload.Hosts(b))
 	for _, name := range []string{"memory", "bolt", "redis"} {
 		b.Run(name, func(b *testing.B) {
-			config := crawl.Config{Policy: crawl.Policy{Token: "a"}, Transport: web, OnError: func(_ string, err error) { b.Error(err) }}
+			config := crawl.Config{Token: "a", Transport: web, OnError: func(_ string, err error) { b.Error(err) }}
 			switch name {
 			case "bolt":
 				store, err := boltstore.Open(filepath.Join(b.TempDir(), "db"))

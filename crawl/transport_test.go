@@ -52,7 +52,7 @@ Disallow: /end/$
 // verdicts returns a function that asks about a URL in every way, and fails if they differ.
 func verdicts(tb testing.TB, d robotsvm.Dialect) func(t *testing.T, url string) robotsvm.Decision {
 	site := &fakeSite{status: 200, body: fussy}
-	cache := newCache(tb, Config{Policy: Policy{Dialect: d}, Transport: site})
+	cache := newCache(tb, Config{Dialect: d, Transport: site})
 	return func(t *testing.T, url string) robotsvm.Decision {
 		t.Helper()
 		want, err := cache.Decide(t.Context(), url)
@@ -114,7 +114,7 @@ func TestURLsBuiltByHand(t *testing.T) {
 			}
 			io.WriteString(w, robots+"Disallow: /a%3Fb")
 		}}
-		guarded := newCache(t, Config{Policy: Policy{Dialect: d}, Transport: site}).Transport(site)
+		guarded := newCache(t, Config{Dialect: d, Transport: site}).Transport(site)
 		for u, allowed := range map[url.URL]bool{
 			{Path: "/open", RawPath: "/private"}: true, {Path: "/private", RawPath: "/open"}: false, {Path: "/a?b", RawPath: "/a?b"}: false,
 			{Path: "private"}: false, {Path: "/open", Opaque: "/private"}: false, {Opaque: "//example.com/open"}: true, {Opaque: "//shut.example/open"}: false,

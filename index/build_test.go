@@ -42,7 +42,7 @@ func TestFolder(t *testing.T) {
 		}
 	}
 	x := Config{}.mustOpen(t, output)
-	for _, host := range strings.Fields("upper deep twice packed [::1] both long named moved sniffed merged linked") {
+	for host := range strings.FieldsSeq("upper deep twice packed [::1] both long named moved sniffed merged linked") {
 		if got := verdict(x, "http://"+host+"/a"); got != byRule {
 			t.Errorf("%s: %s", host, got)
 		}

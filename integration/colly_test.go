@@ -19,7 +19,7 @@ import (
 
 // guarded returns a collector that obeys robots.txt through robotsvm, as docs/crawl.md has it.
 func guarded(pageTimeout time.Duration, options ...colly.CollectorOption) *colly.Collector {
-	cache, err := crawl.New(crawl.Config{Policy: crawl.Policy{Token: "ExampleBot"}, MaxCrawlDelay: 30 * time.Second, PageTimeout: pageTimeout})
+	cache, err := crawl.New(crawl.Config{Token: "ExampleBot", MaxCrawlDelay: 30 * time.Second, PageTimeout: pageTimeout})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -132,8 +132,8 @@ func (c *checker) field(name string, entries []string, key string, g grammar) st
 	for number, line := range lines.All(text) {
 		at, first := place{name, number, 1}, len(c.faults)
 		characterFaults(line, false, c.reporter(at, line))
-		if i := strings.IndexByte(line, '#'); i >= 0 {
-			c.refuse(at.after(line[:i]), "# would start a comment", "write %23")
+		if before, _, ok := strings.Cut(line, "#"); ok {
+			c.refuse(at.after(before), "# would start a comment", "write %23")
 		}
 		value := strings.TrimSpace(line)
 		if i := strings.IndexFunc(line, isInvisible); i >= 0 {

@@ -31,7 +31,7 @@ func Example() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		cache, err := crawl.New(crawl.Config{Policy: crawl.Policy{Token: "ExampleBot"}, Store: store})
+		cache, err := crawl.New(crawl.Config{Token: "ExampleBot", Store: store})
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -13,7 +13,7 @@ import (
 func Example() {
 	client := redis.NewClient(&redis.Options{Addr: "localhost:6379", ContextTimeoutEnabled: true})
 	defer client.Close()
-	cache, err := crawl.New(crawl.Config{Policy: crawl.Policy{Token: "ExampleBot"}, Store: redisstore.New(client, "robots:")})
+	cache, err := crawl.New(crawl.Config{Token: "ExampleBot", Store: redisstore.New(client, "robots:")})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -2,12 +2,11 @@ package list
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/robotsvm/robotsvm/internal/word"
 )
