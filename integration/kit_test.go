@@ -80,7 +80,7 @@ func TestEngines(t *testing.T) {
 	for command, fault := range map[string]string{
 		"python engines/serve.py protego": "/robots.txt itself",
 		"python engines/serve.py urllib":  "matching a name",
-		"node engines/serve.js":           "a literal * or $",
+		"node engines/serve.js":           "",
 		bin + "/serve temoto":             "ties",
 		bin + "/serve robotsvm":           "",
 	} {
