@@ -11,8 +11,8 @@ import (
 )
 
 func TestHarnessWaitsBeforeEachSample(t *testing.T) {
-	r := &revision{dir: "..", binary: filepath.Join(t.TempDir(), "bench.exe")}
-	if err := r.build(t.Context(), ""); err != nil {
+	r := &revision{binary: filepath.Join(t.TempDir(), "bench.exe")}
+	if _, err := command.Output(t.Context(), "go", "build", "-o", r.binary); err != nil {
 		t.Fatal(err)
 	}
 	p := &player{revision: r, cmd: command.New(t.Context(), r.binary, "-suites=recent", "-engines=robotsvm", "-rounds=2", "-time=1ms", "-o", r.binary+".txt")}
