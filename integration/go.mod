@@ -11,6 +11,7 @@ require (
 	github.com/nlnwa/gowarc/v3 v3.1.0
 	github.com/robotsvm/robotsvm v0.0.0-00010101000000-000000000000
 	github.com/temoto/robotstxt v1.1.2
+	golang.org/x/tools v0.54.0
 )
 
 require (
@@ -32,7 +33,9 @@ require (
 	github.com/puzpuzpuz/xsync/v4 v4.6.0 // indirect
 	github.com/saintfish/chardet v0.0.0-20230101081208-5e3ef4b5456d // indirect
 	github.com/stretchr/testify v1.12.1 // indirect
+	golang.org/x/mod v0.44.0 // indirect
 	golang.org/x/net v0.65.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
 	google.golang.org/appengine v1.6.8 // indirect

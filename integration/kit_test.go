@@ -76,7 +76,8 @@ func TestEngines(t *testing.T) {
 	bin := t.TempDir()
 	mustRun(t, ".", "go", "build", "-o", bin, "./engines/serve")
 	mustRun(t, "..", "go", "build", "-o", bin, "./bench", "./fuzz/conform")
-	bench := []string{"-suites=recent", "-engines=robotsvm", "-rounds=1", "-time=1ms", "-limit=5m"}
+	mustRun(t, "..", "sh", "-ec", `mkdir "$0/robots"; cp testdata/robots.txt "$0/robots/h.txt"; printf 'https://h/\nhttps://h/private\n' >"$0/urls.txt"`, bin)
+	bench := []string{"-suites=hosts", "-corpus=" + bin, "-engines=robotsvm", "-rounds=1", "-time=1ms", "-limit=5m"}
 	for command, fault := range map[string]string{
 		"python engines/serve.py protego": "/robots.txt itself",
 		"python engines/serve.py urllib":  "matching a name",
