@@ -1,174 +1,196 @@
 package integration
 
-// This file builds both forms of the page, and drives Chromium.
+// This file starts Chromium and Firefox, and speaks WebDriver BiDi to both.
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"regexp"
+	"sync"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
 )
 
-func goTool(tb testing.TB, args ...string) {
-	tb.Helper()
-	mustRun(tb, "..", "go", args...)
-}
+type object = map[string]any
 
-// sites starts each form of the page as a user would, and returns its URL.
-var sites = map[string]func(testing.TB) string{
-	"served": func(tb testing.TB) string {
-		binary := filepath.Join(tb.TempDir(), "robotsvm.exe")
-		goTool(tb, "build", "-o", binary, "./cmd/robotsvm")
-		var logged strings.Builder
-		cmd := exec.Command(binary, "serve", "--addr", "127.0.0.1:0")
-		cmd.Stderr = &logged
-		stdout, _ := cmd.StdoutPipe()
-		if err := cmd.Start(); err != nil {
+var capabilities = object{"webSocketUrl": true, "unhandledPromptBehavior": object{"default": "ignore", "beforeUnload": "ignore"}}
+
+// browsers start each with the proxy, which refuses all, for every host but loopback.
+var browsers = map[string]func(tb testing.TB, proxy string) *browser{
+	"chromium": func(tb testing.TB, proxy string) *browser {
+		profile := tb.TempDir()
+		driver := "http://127.0.0.1:" + startProgram(tb, `successfully on port (\d+)`, "chromedriver", "--port=0")
+		args := []string{"--headless", "--hide-scrollbars", "--disable-gpu", "--disable-quic", "--disable-component-update", "--disable-dev-shm-usage", "--proxy-server=" + proxy, "--user-data-dir=" + profile}
+		if os.Geteuid() == 0 {
+			args = append(args, "--no-sandbox")
+		}
+		request, _ := json.Marshal(object{"capabilities": object{"alwaysMatch": capabilities, "firstMatch": []object{{"goog:chromeOptions": object{"args": args}}}}})
+		response, err := http.Post(driver+"/session", "application/json", bytes.NewReader(request))
+		if err != nil {
 			tb.Fatal(err)
 		}
-		tb.Cleanup(func() {
-			cmd.Process.Kill()
-			if cmd.Wait(); logged.Len() > 0 {
-				tb.Errorf("the server logged %s", &logged)
-			}
-		})
-		url, _ := bufio.NewReader(stdout).ReadString('\n')
-		return strings.TrimSpace(url)
-	},
-	"wasm": func(tb testing.TB) string {
-		dir := tb.TempDir()
-		goTool(tb, "run", "./cmd/site", filepath.Join(dir, "folder"))
-		server := httptest.NewServer(http.FileServer(http.Dir(dir)))
-		tb.Cleanup(server.Close)
-		return server.URL + "/folder/"
-	},
-}
-
-func startBrowser(tb testing.TB) context.Context {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.WindowSize(1280, 900), chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.StartTimeout(time.Minute))
-	ctx, cancel := chromedp.NewExecAllocator(context.Background(), options...) // as root, it adds --no-sandbox
-	tb.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	tb.Cleanup(cancel)
-	if err := chromedp.Do(ctx); err != nil {
-		tb.Fatalf("these tests need Chromium on the PATH: %v", err)
-	}
-	return ctx
-}
-
-// A tab is the page, open. A script error, a breach of the content policy or a
-// request to another host fails the test.
-type tab struct {
-	testing.TB
-	ctx context.Context
-}
-
-func openTab(tb testing.TB, browser context.Context, url string) tab {
-	ctx, cancel := chromedp.NewContext(browser)
-	tb.Cleanup(cancel)
-	err := chromedp.Listen(ctx, func(event any) {
-		switch e := event.(type) {
-		case *runtime.EventExceptionThrown:
-			tb.Errorf("script error: %v", e.ExceptionDetails)
-		case *log.EventEntryAdded:
-			if e.Entry.Source == log.EntrySourceSecurity {
-				tb.Errorf("security: %s", e.Entry.Text)
-			}
-		case *network.EventRequestWillBeSent:
-			if !strings.HasPrefix(e.Request.URL, url) {
-				tb.Errorf("request to %s", e.Request.URL)
+		defer response.Body.Close()
+		var session struct {
+			Value struct {
+				SessionID, Message string
+				Capabilities       struct{ WebSocketURL string }
 			}
 		}
-	})
-	ctx, cancel = context.WithTimeout(ctx, 3*time.Minute)
-	tb.Cleanup(cancel)
-	t := tab{tb, ctx}
-	t.must(nil, err)
-	t.run(chromedp.Navigate(url))
-	t.expect("#summary", "2 allowed, 1 disallowed")
-	return t
+		if err := json.NewDecoder(response.Body).Decode(&session); err != nil || session.Value.Message != "" {
+			tb.Fatal(err, session.Value.Message)
+		}
+		return connect(tb, session.Value.Capabilities.WebSocketURL)
+	},
+	"firefox": func(tb testing.TB, proxy string) *browser {
+		profile := tb.TempDir()
+		preferences := `user_pref("network.proxy.type", 5); user_pref("network.trr.mode", 5); 
+			user_pref("dom.disable_beforeunload", false); user_pref("security.fileuri.strict_origin_policy", true);` // the last two as users have them
+		if err := os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o666); err != nil {
+			tb.Fatal(err)
+		}
+		b := connect(tb, startProgram(tb, `BiDi listening on (\S+)`, "env", "HOME="+profile, "http_proxy=http://"+proxy, "https_proxy=http://"+proxy,
+			"firefox-esr", "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0")+"/session")
+		b.must(tb, "session.new", object{"capabilities": object{"alwaysMatch": capabilities}}, nil)
+		return b
+	},
 }
 
-// must ends the test if a command to the browser failed.
-func (t tab) must(_ any, err error) {
-	t.Helper()
+func startBrowser(tb testing.TB, name string) *browser {
+	proxy := httptest.NewServer(http.NotFoundHandler())
+	tb.Cleanup(proxy.Close)
+	b := browsers[name](tb, proxy.Listener.Addr().String())
+	tb.Cleanup(func() { b.send("browser.close", object{}, nil) })
+	b.must(tb, "session.subscribe", object{"events": []string{"log.entryAdded", "browsingContext.userPromptOpened"}}, nil)
+	return b
+}
+
+// startProgram runs a program until the test ends, and returns what pattern's group first finds in its output.
+func startProgram(tb testing.TB, pattern, program string, args ...string) string {
+	tb.Helper()
+	cmd := exec.Command(program, args...)
+	output, w, err := os.Pipe()
+	if cmd.Stdout, cmd.Stderr = w, w; err == nil {
+		err = cmd.Start()
+		w.Close()
+	}
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatalf("docs/page.md says what these tests need: %v", err)
 	}
-}
-
-func (t tab) run(actions ...chromedp.Action[chromedp.Void]) {
-	t.Helper()
-	t.must(nil, chromedp.Do(t.ctx, actions...))
-}
-
-// call returns the result of a JavaScript function, once it has settled, as text.
-func (t tab) call(function string, args ...any) string {
-	t.Helper()
-	list, _ := json.Marshal(append([]any{}, args...))
-	script := fmt.Sprintf("(async () => String(await (%s)(...%s)))()", function, list)
-	result, err := chromedp.Run(t.ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
-	t.must(nil, err)
-	return result
-}
-
-// paste replaces the value of a field.
-func (t tab) paste(selector, value string) {
-	t.Helper()
-	t.call(`(s, v) => { const e = document.querySelector(s); e.value = v; e.dispatchEvent(new Event("input", {bubbles: true})); }`, selector, value)
-}
-
-func (t tab) click(selector string) {
-	t.Helper()
-	t.run(chromedp.Click(chromedp.CSS(selector)))
-}
-
-func (t tab) openFile(content string) {
-	t.Helper()
-	name := filepath.Join(t.TempDir(), "robots.txt")
-	if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	t.run(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{name}))
-}
-
-// text returns the values or texts of all that selector finds, parted by |.
-func (t tab) text(selector string) string {
-	t.Helper()
-	return t.call(`s => [...document.querySelectorAll(s)].map(e => e.matches("input, textarea") ? e.value : e.textContent).join("|")`, selector)
-}
-
-// expect waits until the text of selector is want. A ~ in want stands for anything.
-func (t tab) expect(selector, want string) {
-	t.Helper()
-	matches := func(text string) bool {
-		parts := strings.Split(want, "~")
-		text, ok := strings.CutPrefix(text, parts[0])
-		for _, part := range parts[1:] {
-			var found bool
-			_, text, found = strings.Cut(text, part)
-			ok = ok && found
+	ended := make(chan struct{})
+	tb.Cleanup(func() {
+		cmd.Process.Signal(os.Interrupt)
+		select { // until its children too have stopped writing to their folder
+		case <-ended:
+		case <-time.After(10 * time.Second):
+			cmd.Process.Kill()
 		}
-		return ok && (text == "" || strings.HasSuffix(want, "~"))
-	}
-	for deadline := time.Now().Add(45 * time.Second); !matches(t.text(selector)); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("%s: got %.400q, want %.400q", selector, t.text(selector), want)
+		cmd.Wait()
+	})
+	var seen string
+	for lines := bufio.NewScanner(output); lines.Scan(); seen += lines.Text() + "\n" {
+		if found := regexp.MustCompile(pattern).FindStringSubmatch(lines.Text()); found != nil {
+			go func() {
+				io.Copy(io.Discard, output)
+				close(ended)
+			}()
+			return found[1]
 		}
+	}
+	close(ended)
+	tb.Fatalf("%s did not start:\n%s", program, seen)
+	return ""
+}
+
+type browser struct {
+	socket *websocket.Conn
+
+	mu      sync.Mutex
+	replies []chan message // by the command's id
+	events  map[string][]event
+}
+
+type message struct {
+	ID             *int
+	Error, Message string
+	Result         json.RawMessage
+	Params         event
+}
+
+// An event is a prompt, or an entry in the console.
+type event struct {
+	Type, Level, Text, Context string
+	Source                     struct{ Context string }
+}
+
+func connect(tb testing.TB, url string) *browser {
+	socket, _, err := websocket.Dial(tb.Context(), url, nil)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { socket.CloseNow() })
+	socket.SetReadLimit(-1)
+	b := &browser{socket: socket, events: map[string][]event{}}
+	go func() {
+		for m := (message{}); wsjson.Read(context.Background(), socket, &m) == nil; m = (message{}) {
+			b.mu.Lock()
+			if tab := m.Params.Context + m.Params.Source.Context; m.ID == nil {
+				b.events[tab] = append(b.events[tab], m.Params)
+			} else {
+				b.replies[*m.ID] <- m
+			}
+			b.mu.Unlock()
+		}
+	}()
+	return b
+}
+
+// takeEvents returns those of a tab since the last call.
+func (b *browser) takeEvents(tab string) []event {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	defer delete(b.events, tab)
+	return b.events[tab]
+}
+
+func (b *browser) send(method string, params object, result any) error {
+	reply := make(chan message, 1)
+	b.mu.Lock()
+	id := len(b.replies)
+	b.replies = append(b.replies, reply)
+	b.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	if err := wsjson.Write(ctx, b.socket, object{"id": id, "method": method, "params": params}); err != nil {
+		return err
+	}
+	select {
+	case m := <-reply:
+		if m.Error != "" {
+			return fmt.Errorf("%s: %s", m.Error, m.Message)
+		} else if result == nil {
+			return nil
+		}
+		return json.Unmarshal(m.Result, result)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (b *browser) must(tb testing.TB, method string, params object, result any) {
+	tb.Helper()
+	if err := b.send(method, params, result); err != nil {
+		tb.Fatalf("%s: %v", method, err)
 	}
 }

@@ -34,7 +34,7 @@ func newDesk(t *testing.T) desk {
 		t.Skip("ROBOTSVM_PYTHON_ENV is not set; .ci/run makes such an environment")
 	}
 	d := desk{t, t.TempDir(), filepath.Join(t.TempDir(), "robotsvm"), filepath.Join(prefix, "bin")}
-	goTool(t, "build", "-o", d.robotsvm, "./cmd/robotsvm")
+	mustRun(t, "..", "go", "build", "-o", d.robotsvm, "./cmd/robotsvm")
 	return d
 }
 

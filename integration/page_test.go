@@ -1,33 +1,34 @@
 package integration
 
+// This file tests the jobs of the page. Its helpers are in tab_test.go.
+
 import (
-	"errors"
-	"flag"
-	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
+	"fmt"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/robotsvm/robotsvm/bench/workload"
 )
 
+// TestPage runs each test in each browser, on each form of the page.
 func TestPage(t *testing.T) {
-	for form, start := range sites {
-		t.Run(form, func(t *testing.T) {
-			url, chromium := start(t), startBrowser(t)
-			for name, test := range map[string]func(tab){
-				"tester": testTester, "files": testFiles, "refusals": testRefusals, "generator": testGenerator,
-				"markup": testMarkup, "order": testOrder, "phone": testPhone,
-			} {
-				t.Run(name, func(t *testing.T) { test(openTab(t, chromium, url)) })
+	started := map[string]form{}
+	for name, start := range forms {
+		started[name] = start(t)
+	}
+	for name := range browsers {
+		t.Run(name, func(t *testing.T) {
+			b := startBrowser(t, name)
+			for name, form := range started {
+				for job, test := range map[string]func(tab){
+					"tester": testTester, "crawlers": testCrawlers, "changes": testChanges, "files": testFiles, "refusals": testRefusals,
+					"generator": testGenerator, "markup": testMarkup, "order": testOrder,
+					"undo": testUndo, "groups": testGroups, "leaving": testLeaving,
+					"links": testLinks, "phone": testPhone, "gutter": testGutter,
+					"loading": testLoading, "scripts": testMissingScripts, "engine": testBrokenEngine, "hung": testHungEngine,
+				} {
+					t.Run(name+"/"+job, func(t *testing.T) { test(newTab(t, b, form)) })
+				}
 			}
 		})
 	}
@@ -35,239 +36,217 @@ func TestPage(t *testing.T) {
 
 const (
 	all      = "User-agent: *\n"
+	example  = "2 allowed, 1 disallowed"
+	summary  = "#verdicts-summary"
 	verdicts = "#results .badge"
+	refusal  = "#verdicts .refusal"
+	findings = "#finding-list"
 	lit      = "#rows .lit"
 )
 
 func testTester(t tab) {
-	t.paste("#robots", all+"Allow: /page\nDisallow: /*.htm\nDisalow: /x\n")
-	t.paste("#urls", "https://example.com/p%61ge.htm#top\n\nnonsense\n/robots.txt\n")
-	t.run(chromedp.SendKeys(chromedp.CSS("#urls"), "/x"))
+	t.load()
+	t.paste("#robots", all+"Allow:\t/page\nDisallow: /*.htm\nDisalow: /x\n")
+	t.paste("#urls", "https://example.com/p%61ge.htm#top\n\nprivate/diary\n/robots.txt\n")
+	t.typeIn("#urls", "/x")
 	t.expect(verdicts, "✓ allowed|? invalid|✓ allowed|✕ disallowed")
-	t.expect("#results li:first-child", "~Group * · compared as /page.htm~Line 2Allow: /page wins5Line 3Disallow: /*.htm5⚠ Google differs: disallowed by line 3")
-	t.expect("#findings", "warning Line 3 google-differs~warning Line 4 misspelt-key~")
+	t.expect("#results li:first-child", "~Group * · compared as /page.htmLine 2Allow:\t/pagewins, specificity 5Line 3Disallow: /*.htmspecificity 5⚠ Google differs: disallowed by line 3")
+	t.expect(findings, "warning Line 3 google-differs~warning Line 4 misspelt-key~")
 	t.expect(lit, "✓2|✕!4")
 
-	t.click("#results .winner button")
-	if got := t.call(`() => robots.value.slice(robots.selectionStart, robots.selectionEnd)`); got != "Allow: /page" {
-		t.Errorf("the link selected %q", got)
-	}
-	t.run(chromedp.Focus(chromedp.CSS("#token")), chromedp.KeyEvent(kb.Tab+kb.ArrowRight)) // to the Google mode, by keyboard
+	t.typeIn("#crawlers", tabKey+right) // to the Google mode, by keyboard
 	t.expect(verdicts, "✕ disallowed|? invalid|✓ allowed|✕ disallowed")
 	t.expect(".differs", "")
+	t.paste("#robots", all+"Allow: /\nDisallow: /*\n")
+	t.expect(findings+" li > .hint:nth-child(3)", "google-differs")
 
 	t.click("#clear")
-	t.expect("#robots, #token, #urls, #results, #findings, #test-refusal, #form textarea, #preview", "||||||||||")
+	t.expect("#robots, #crawlers, #urls, #results, "+findings, "||||")
 	t.expect(lit, "")
-	if kept := t.call(`async () => localStorage.length + sessionStorage.length + document.cookie.length + (await indexedDB.databases()).length`); kept != "0" {
-		t.Errorf("the page stored %s things", kept)
+	t.expectResult("0", `async () => localStorage.length + sessionStorage.length + document.cookie.length + (await indexedDB.databases()).length`)
+	if n := t.count("robotsvm.wasm"); n > 1 {
+		t.Errorf("the engine was fetched %d times", n)
 	}
+}
+
+func testCrawlers(t tab) {
+	t.load()
+	t.paste("#robots", all+"Content-Signal: search=yes, ai-train=no\nDisallow: /private\n\nUser-agent: GPTBot\nDisallow: /\n")
+	t.expect(summary, "2 disallowed, 1 disallowed for some crawlers")
+	t.expect("#columns th", "URL|Any other (*)|GPTBot")
+	t.expect("#cells tr:last-child > *", "/docs/manual.pdf|✓ allowed Search: yesAI training: no|✕ disallowed line 6")
+	t.typeIn("#crawlers", "Googlebot, gptbot/1.2, *")
+	t.expect("#columns th", "URL|Googlebot|gptbot|Any other (*)")
+	t.click("#columns button")
+	t.expect("#crawlers, #results .usage, #columns th", "Googlebot|Search: yes, by line 2|AI training: no, by line 2")
+	t.paste("#crawlers", "*")
+	t.expect(summary+", "+refusal, "1 allowed, 2 disallowed")
+}
+
+func testChanges(t tab) {
+	const old = all + "Disallow: /a\nCrawl-delay: 1\n"
+	t.load()
+	t.choose("#open", old)
+	t.expect("#changes-summary, #changes .notes", "No changes|No difference, on any URL, for any crawler.")
+	t.paste("#crawlers", "OtherBot")
+	t.paste("#robots", all+"Disallow: /a\n\nUser-agent: GPTBot\nDisallow: /*.pdf$\n")
+	t.expect("#change-list li", "now blocked for GPTBotSuch as https://example.com/~.pdf Test itBefore: no ruleNow: line 5, Disallow: /*.pdf$|"+
+		"now open for GPTBot~Before: line 2, Disallow: /aNow: no rule|Crawl-delay for any crawler~Before: 1Now: none")
+	t.click("#change-list button")
+	t.expect("#crawlers, #cells tr:first-child > *", "GPTBot\nOtherBot|https://example.com/~.pdf|✕ disallowed line 5|✓ allowed ")
+
+	t.choose("#compare", all+"Disallow: /\n")
+	t.expect("#original, #change-list .badge", "Against robots.txt,~|now open")
+	t.click("#keep")
+	t.expect("#changes-summary", "No changes")
 }
 
 func testFiles(t tab) {
-	t.openFile("\uFEFFUser-agent: *\r\nDisallow: /\r\n")
-	t.expect("#summary", "3 disallowed")
+	t.load()
+	t.choose("#open", "\uFEFFUser-agent: *\r\nDisallow: /\r\n")
+	t.expect(summary, "3 disallowed")
 	for content, want := range map[string]string{
-		all + "Disallow: /\xe9":      "~not opened~line 2 of that file is not UTF-8~",
-		strings.Repeat("#", 4<<20+1): "~not opened~too large~",
+		all + "Disallow: /\xe9":      "robots.txt was not opened: line 2 of that file is not UTF-8~",
+		strings.Repeat("#", 4<<20+1): "robots.txt was not opened: the file is too large~",
 	} {
-		t.openFile(content)
-		t.expect("#test-refusal", want)
-		t.expect("#results, #robots", all+"Disallow: /\n|")
+		t.choose("#open", content)
+		t.expect("#open-status", want)
+		t.expect("#robots, "+verdicts, all+"Disallow: /\n|✕ disallowed|✕ disallowed|✕ disallowed")
 	}
-	t.openFile("\xff\xfe#\x00\xe9\x00")
-	t.expect("#robots, #notice", "#é|~UTF-16~")
-	t.openFile("")
-	t.expect("#robots, #notice", "|")
+
+	t.choose("#open", "\xff\xfe"+strings.Join(strings.Split(all+"Disallow: /\n", ""), "\x00")+"\x00")
+	t.expect("#utf-16", "This file is UTF-16~")
+	t.typeIn("#robots", "#")
+	t.click("#modes [value=google]")
+	t.expect(summary+", #utf-16, "+findings, "3 allowed|This file is UTF-16~|error Line 1 utf-16~")
+	t.download("#source .download", all+"Disallow: /\n#")
+	t.expect(summary+", #utf-16, "+findings, "3 disallowed|")
+
+	t.choose("#open", "")
+	t.expect("#robots, #source .bar :enabled:not(input)", "Open…|")
 }
 
 func testRefusals(t tab) {
+	t.load()
 	for _, c := range []struct{ mode, field, value, want string }{
-		{"standard", "#token", "Mozilla/5.0 (Bot)", "~not a whole User-Agent header~"},
+		{"standard", "#crawlers", "Mozilla/5.0 (Bot)", "~Crawlers, line 1: this is a whole User-Agent header~"},
 		{"standard", "#urls", strings.Repeat("/\n", 1001), "~more than 1000 URLs~"},
-		{"standard", "#urls", strings.Repeat("/"+strings.Repeat("a", 2000)+"\n", 600), "~URLs have more than~"},
-		{"google", "#robots", strings.Repeat("#"+strings.Repeat("a", 1022)+"\n", 4097), "~too large~"},
 		{"strict", "#robots", all + "Crawl-delay: 1\nAllow: /a b", "~Line 2, column 1: ~Line 3, column 10: white space~write %20~"},
-		{"strict", "#robots", strings.Repeat("\n", 257), "~more than 256 lines~"},
-		{"strict", "#robots", strings.Repeat(all+"Allow:\n", 17), "~more than 16 groups~"},
-		{"strict", "#robots", "#" + strings.Repeat("😀", 2048), "~more than 4096~"},
-		{"strict", "#token", "MJ12bot", "~Crawler token, column 3~"},
-		{"strict", "#urls", "/\n/100%", "~URL 2, column 5~"},
-		{"strict", "#urls", "/" + strings.Repeat("a", 1024), "~more than 1024~"},
+		{"strict", "#robots", strings.Repeat("\n", 257), "~more than 256 lines; shorten it, or choose the Standard mode."},
+		{"strict", "#urls", "/\n\n /100%", "~URLs, line 3, column 6~"},
 	} {
-		t.click("[value=" + c.mode + "]")
+		t.click("#modes [value=" + c.mode + "]")
 		good := t.text(c.field)
 		t.paste(c.field, c.value)
-		t.expect("#test-refusal", c.want)
-		t.expect("#results, #findings, #summary", "||")
+		t.expect(refusal, c.want)
+		t.expect(summary+", #results", "Nothing was tested. ~|")
 		t.expect("#rows .allowed, #rows .disallowed", "")
 		t.expect(c.field, c.value)
 		t.paste(c.field, good)
-		t.expect("#test-refusal, #summary", "|~ allowed, ~ disallowed")
+		t.expect(summary+", "+refusal, example)
 	}
-	t.call(`() => { robots.value = "# \ud800"; robots.dispatchEvent(new Event("input")); }`)
-	t.expect("#test-refusal", "~robots~surrogate~")
+	t.paste("#robots", all+"Disalow: /a\n")
+	t.expect(refusal+", "+findings, "~Line 2, column 1~|warning Line 2 misspelt-key~")
+	t.call(`() => { $("#robots").value = "# \ud800"; $("#robots").dispatchEvent(new Event("input", {bubbles: true})); }`)
+	t.expect(refusal, "~half of a character~")
 }
 
 func testGenerator(t tab) {
-	const second, want = ".group:nth-child(2) ", all + "Allow: /a/b\nDisallow: /a\nDisallow: /private\n"
+	const first, second, third = all + "Allow: /a/b\nDisallow: /a\n", ".group:nth-child(2) ", ".group:nth-child(3) "
+	t.load()
+	t.paste("#crawlers", "ExampleBot")
 	t.click("#show-generator")
 	t.expect("#preview", all+"Disallow:\n")
-	t.paste("[name=disallow]", "/a\n\n/private")
+	t.paste("[name=disallow]", "/a\n\n")
 	t.paste("[name=allow]", "/a/b")
 	t.click("#add-group")
-	t.expect("#generate-refusal", "~Group 2, agents~has no agent~")
-	t.run(chromedp.KeyEvent("OtherBot")) // the new group has the focus
-	t.paste("#sitemaps", "https://example.com/s.xml")
-	t.expect("#preview", want+"\nUser-agent: OtherBot\nDisallow:\n\nSitemap: https://example.com/s.xml\n")
+	t.click("#add-group")
+	t.expect("#output :is(.refusal, pre), .group legend", "Group 1|Group 2|Group 3|"+first)
+	t.press("GPTBot") // the new group has the focus
+	t.expect("#preview", first+"\nUser-agent: GPTBot\nDisallow:\n")
 
-	for value, refusal := range map[string]string{"/a#b": "~Group 2, allow, line 1, column 3: # would~", strings.Repeat("/\n", 513): "~more than 1024~"} {
-		t.paste(second+"[name=allow]", value)
-		t.expect("#generate-refusal", refusal)
-		t.expect("#preview, #actions :enabled", "")
-		t.expect("[aria-invalid=true]", value)
-	}
+	t.paste(third+"[name=crawlDelay]", "soon")
+	t.expect("#output .refusal", "~Group 3, Crawl-delay, line 1, column 1: ~")
+	t.expect("[aria-invalid=true], #preview, #output .bar :enabled", "soon|")
+	t.click("#output .refusal button")
+	t.press(control + "a")
+	t.press("5")
 	t.click(second + "button")
-	t.paste("#sitemaps", "")
+
+	names, want := "GPTBot", first+"\nUser-agent: GPTBot\n"
+	for i := range 169 {
+		name := fmt.Sprintf([]string{"MJ%dbot", "bigsur%d.ai", "Chat%d Agent"}[i%3], i)
+		names, want = names+"\n"+name, want+"User-agent: "+name+"\n"
+	}
+	want += "Disallow: /\nCrawl-delay: 5\n\nSitemap: https://example.com/s.xml\n"
+	t.paste(second+"[name=agents]", names)
+	t.paste(second+"[name=disallow]", "/")
+	t.paste("#sitemaps", "https://example.com/s.xml")
+	t.expect("#preview", want)
+	t.click("#generator-modes [value=strict]")
+	t.expect("#output .refusal", "~Group 2, Agents~1024 characters~choose the Standard mode~")
+	t.click("#generator-modes [value=standard]")
 	t.expect("#preview", want)
 
-	dir := t.TempDir()
-	t.must(chromedp.CallBrowser(t.ctx, browser.SetDownloadBehavior,
-		browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir}))
-	t.call(`() => { navigator.clipboard.writeText = async (text) => { window.copiedText = text; }; }`)
-	t.click("#copy")
-	t.expect("#copied", "Copied.")
-	if got := t.call(`() => copiedText`); got != want {
-		t.Errorf("copied %q", got)
-	}
-	t.click("#download")
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
-		if got, _ := os.ReadFile(filepath.Join(dir, "robots.txt")); string(got) == want {
-			break
-		} else if time.Now().After(deadline) {
-			t.Fatalf("downloaded %q", got)
-		}
-	}
+	t.click("#output .copy")
+	t.expect("#output .saved", "Copied.")
+	t.expectResult(want, `() => copied`)
+	t.download("#output .download", want)
 	t.click("#test-this")
-	t.expect("#robots, #summary", want+"|1 allowed, 2 disallowed")
+	t.expect(summary+", #robots", "3 disallowed for some crawlers|"+want)
+	t.expect("#columns th", "URL|Any other (*)|GPTBot|MJ0bot~and 166 more~") // Google reads no name with a digit
 }
 
 func testMarkup(t tab) {
-	const markup = `"><img/src=x/onerror=alert(1)>`
+	const markup = `"><img/src=x/onerror=alert[1]>`
 	noElements := func() {
 		t.Helper()
-		if n := t.call(`() => document.querySelectorAll("main img").length`); n != "0" {
-			t.Errorf("%s elements came from text", n)
-		}
+		t.expectResult("1", `() => document.images.length`) // the icon
 	}
+	t.load()
+	t.click("#keep")
 	t.paste("#robots", all+"Disallow: /"+markup+"\n"+markup)
 	t.paste("#urls", "/"+markup+"\n"+markup)
 	t.expect("#results", "~/"+markup+"~Disallow: /"+markup+"~invalid "+markup+"~")
-	t.expect("#findings", "~<img/src~")
+	t.expect(findings+", #change-list", "~<img/src~|~<img/src~")
 	noElements()
-	t.paste("#token", markup)
-	t.expect("#test-refusal", "~<img/src~")
+	t.paste("#crawlers", "a, b "+markup)
+	t.expect("#verdicts .notes, #cells", "~<img/src~|~<img/src~")
+	noElements()
+	t.paste("#crawlers", markup)
+	t.expect(refusal, "~<img/src~")
 	noElements()
 	t.click("#show-generator")
 	t.paste("[name=allow]", "/"+markup)
-	t.paste("[name=disallow]", "/"+markup)
 	t.paste("#sitemaps", "https://example.com/"+markup)
-	t.expect("#preview", "~"+markup+"~"+markup+"~"+markup+"\n")
+	t.expect("#preview", "~"+markup+"~"+markup+"\n")
 	noElements()
-	t.paste("[name=agents]", markup)
-	t.expect("#generate-refusal", "~Group 1, agents~")
+	t.paste("[name=allow]", markup)
+	t.expect("#output .refusal", "~<img/src~")
 	noElements()
 }
 
 // testOrder asks again while an answer is under way, and watches all that is shown.
 func testOrder(t tab) {
-	shown := t.call(`async (slow) => {
-		const shown = new Set();
-		new MutationObserver(() => shown.add(summary.textContent)).observe(summary, {childList: true});
-		const type = (text) => { robots.value = text; robots.dispatchEvent(new Event("input")); };
+	t.load()
+	shown := t.call(`async (slow, s) => {
+		const shown = new Set(), tick = () => new Promise((r) => setTimeout(r));
+		new MutationObserver(() => shown.add($(s).textContent)).observe($(s), {childList: true});
+		const type = (text) => { $("#robots").value = text; $("#robots").dispatchEvent(new Event("input", {bubbles: true})); };
+		const settle = async () => { while ($("#verdicts").ariaBusy === "true") await tick(); };
+		const underWay = async () => { for (let i = 0; i < 20; i++) await undefined; };
 		type(slow);
+		await underWay();
 		type("");
-		while (results.ariaBusy === "true") await new Promise((r) => setTimeout(r, 10));
+		await settle();
 		type(slow);
-		document.getElementById("clear").click();
-		await new Promise((r) => setTimeout(r, 1000));
+		await underWay();
+		$("#clear").click();
+		await settle();
+		shown.delete("Working…");
 		return [...shown];
-	}`, string(workload.Large(1, 5000, 0.25).Robots)+"Disallow: /")
-	if shown != "3 allowed,Enter a URL to see its verdict." {
+	}`, string(workload.Large(1, 2000, 0.25).Robots)+"Disallow: /", summary)
+	if shown != "3 allowed,Enter a URL to see its verdict" {
 		t.Errorf("shown: %s", shown)
-	}
-}
-
-func testPhone(t tab) {
-	t.run(chromedp.EmulateViewport(340, 700))
-	t.paste("#urls", "/private/"+strings.Repeat("long", 50))
-	t.expect("#summary", "1 disallowed")
-	for _, tool := range []string{"#show-tester", "#show-generator"} {
-		t.click(tool)
-		if width := t.call(`() => document.documentElement.scrollWidth`); width != "340" {
-			t.Errorf("%s: the page is %s wide", tool, width)
-		}
-	}
-	if n := t.call(`() => [...document.querySelectorAll("textarea, input:not([hidden])")].filter(e => !e.labels.length).length`); n != "0" {
-		t.Errorf("%s fields have no label", n)
-	}
-}
-
-var screenshots = flag.String("screenshots", "", "write pictures of the page to this `folder`")
-
-func TestScreenshots(t *testing.T) {
-	if *screenshots == "" {
-		t.Skip("-screenshots is not set")
-	}
-	page := openTab(t, startBrowser(t), sites["served"](t))
-	for name, width := range map[string]int64{"light": 1200, "dark": 390} {
-		shoot := func(view string) {
-			time.Sleep(300 * time.Millisecond)
-			picture, err := chromedp.Run(page.ctx, chromedp.FullScreenshot(100))
-			page.must(nil, errors.Join(err, os.WriteFile(filepath.Join(*screenshots, view+"-"+name+".png"), picture, 0o666)))
-		}
-		page.run(chromedp.EmulateViewport(width, 700), chromedp.Reload())
-		page.must(chromedp.Call(page.ctx, emulation.SetEmulatedMedia,
-			emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: name}}}))
-		shoot("tester")
-		page.click("[value=strict]")
-		page.paste("#robots", all+"Disalow: /a\nAllow: /a b")
-		shoot("refusal")
-		page.click("#show-generator")
-		page.paste("[name=disallow]", "/cart\n/search")
-		shoot("generator")
-	}
-}
-
-// BenchmarkEdit times one typed character in a file of 500 KiB with 100 URLs,
-// from the key to the frame after the verdicts, and reports the median.
-func BenchmarkEdit(b *testing.B) {
-	host := workload.Large(3, 15000, 0.25)
-	robots := string(host.Robots[:500<<10])
-	for form, start := range sites {
-		b.Run(form, func(b *testing.B) {
-			page := openTab(b, startBrowser(b), start(b))
-			page.paste("#urls", strings.Join(host.URLs[:100], "\n"))
-			page.paste("#robots", robots)
-			page.expect("#results > li:nth-child(100) .badge", "~allowed~")
-			var times []float64
-			for b.Loop() {
-				ms, _ := strconv.ParseFloat(page.call(`async () => {
-					await new Promise((r) => setTimeout(r, 300));
-					robots.focus();
-					robots.setSelectionRange(30, 30);
-					const start = performance.now();
-					const shown = new Promise((r) => new MutationObserver(r).observe(summary, {childList: true}));
-					document.execCommand("insertText", false, "a");
-					await shown;
-					await new Promise((r) => requestAnimationFrame(() => setTimeout(r)));
-					return performance.now() - start;
-				}`), 64)
-				times = append(times, ms)
-			}
-			slices.Sort(times)
-			b.ReportMetric(times[len(times)/2], "ms/edit")
-			b.Logf("%.0f", times)
-		})
 	}
 }

@@ -157,7 +157,7 @@ func (l *linter) report(at spot, code Code, mend, format string, args ...any) *F
 	}
 	f := Finding{Line: at.line, Column: syntax.Column(l.text, at.offset), Severity: severities[code], Code: code, Mend: mend}
 	if l.counts[code] > maxPerCode {
-		f.Severity, f.Code, f.Mend = Advice, "incomplete", "mend those and run again"
+		f.Severity, f.Code, f.Mend = Advice, "incomplete", "mend those, and the next will be listed"
 		f.Message = fmt.Sprintf("only the first %d findings of %s are listed", maxPerCode, code)
 		l.findings = append(l.findings, f)
 		return &Finding{}

@@ -9,22 +9,20 @@ import (
 	"github.com/robotsvm/robotsvm/cmd/internal/explain"
 	"github.com/robotsvm/robotsvm/cmd/internal/printable"
 	"github.com/robotsvm/robotsvm/internal/word"
-	"github.com/robotsvm/robotsvm/usage"
 )
 
 // A crawler is one that check answers for.
 type crawler struct {
-	name        string
-	label       string // its name, if there are several
-	rules       *robotsvm.Rules
-	google      *robotsvm.Rules // only with --explain
-	preferences *usage.Preferences
-	endings     map[uint64]string // what follows the URL in a line of JSON
+	name      string
+	label     string // its name, if there are several
+	rules     *robotsvm.Rules
+	explainer *explain.Crawler  // only with --explain
+	endings   map[uint64]string // what follows the URL in a line of JSON
 }
 
 func (k *crawler) print(out *output, url string, d *robotsvm.Decision, asJSON bool) {
 	switch {
-	case asJSON && k.google != nil:
+	case asJSON && k.explainer != nil:
 		out.json(k.explain(url))
 	case asJSON:
 		k.printJSON(out, url, d)
@@ -35,7 +33,7 @@ func (k *crawler) print(out *output, url string, d *robotsvm.Decision, asJSON bo
 		if row = printable.Append(row, explain.Grounds(d)); k.label != "" {
 			row = append(append(row, '\t'), k.label...)
 		}
-		if out.buf = append(row, '\n'); k.google != nil && d.Reason != robotsvm.ReasonInvalidTarget {
+		if out.buf = append(row, '\n'); k.explainer != nil && d.Reason != robotsvm.ReasonInvalidTarget {
 			printDetails(out, k.explain(url).Details)
 		}
 	}
@@ -62,13 +60,8 @@ func (k *crawler) printJSON(out *output, url string, d *robotsvm.Decision) {
 }
 
 func (k *crawler) explain(url string) explain.Result {
-	r := explain.URL(k.rules, k.google, url)
+	r := k.explainer.Explain(url)
 	r.Agent = k.label
-	for use := range usage.AITrain + 1 {
-		if p := k.preferences.Decide(url, use); p.Answer != usage.Unstated && r.Allowed {
-			r.Usage = append(r.Usage, explain.Preference{Use: use.String(), Answer: p.Answer.String(), Line: p.Line, Text: p.Text})
-		}
-	}
 	return r
 }
 

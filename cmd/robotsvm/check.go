@@ -14,7 +14,6 @@ import (
 	"github.com/robotsvm/robotsvm/cmd/internal/explain"
 	"github.com/robotsvm/robotsvm/cmd/internal/list"
 	"github.com/robotsvm/robotsvm/strict"
-	"github.com/robotsvm/robotsvm/usage"
 )
 
 // maxURL has room for a million characters of any script, escaped.
@@ -176,8 +175,9 @@ func (c *check) compileAll(name string, body []byte, urls []string) error {
 			k.rules, err = c.compile(body, agent, c.dialect)
 		}
 		if err == nil && c.explain {
-			k.preferences = usage.Of(k.rules)
-			k.google, err = c.compile(body, agent, robotsvm.Google)
+			var google *robotsvm.Rules
+			google, err = c.compile(body, agent, robotsvm.Google)
+			k.explainer = explain.NewCrawler(k.rules, google)
 		}
 		if err != nil {
 			return c.refuse(name, err)

@@ -1,16 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/robotsvm/robotsvm/cmd/internal/explain"
 	"github.com/robotsvm/robotsvm/diff"
-	"github.com/robotsvm/robotsvm/internal/syntax"
 )
 
 func newDiffCommand() *cobra.Command {
@@ -61,7 +59,7 @@ Exit status: 0 if the files say the same, 1 if they differ, 2 on an error or if 
 			case err != nil || report.Same():
 				return err
 			case report.Undecided != nil:
-				return fmt.Errorf("undecided %s; --max-steps raises the budget", describeDoubt(report.Undecided[0]))
+				return fmt.Errorf("undecided %s; --max-steps raises the budget", explain.Doubt(report.Undecided[0]))
 			}
 			return exitNegative
 		},
@@ -88,7 +86,7 @@ func printReport(out *output, r *diff.Report, forSome bool) {
 	var titles []string
 	sections := map[string]*output{}
 	section := func(agents []string) *output {
-		title := "For " + describeAgents(agents, len(agents)) + ":"
+		title := "For " + explain.Agents(agents, len(agents)) + ":"
 		if len(agents) == 0 {
 			title = "Sitemaps:"
 		}
@@ -121,7 +119,7 @@ func printReport(out *output, r *diff.Report, forSome bool) {
 		out.buf = append(out.buf, sections[title].buf...)
 	}
 	for _, d := range r.Undecided {
-		out.printf("! Undecided %s.", describeDoubt(d))
+		out.printf("! Undecided %s.", explain.Doubt(d))
 	}
 	if r.Same() && forSome {
 		out.printf("No difference, on any URL, for the crawlers given.")
@@ -135,24 +133,4 @@ func describeVerdict(v diff.Verdict) string {
 		return "no rule"
 	}
 	return fmt.Sprintf("line %d: %s", v.Line, v.Text)
-}
-
-// describeAgents lists at most so many names, and counts the rest.
-func describeAgents(agents []string, most int) string {
-	names := slices.Clone(agents[:min(len(agents), most)])
-	if i := slices.Index(names, syntax.Wildcard); i >= 0 {
-		names[i] = "any crawler that no group names (*)"
-	}
-	if len(agents) > most {
-		names = append(names, fmt.Sprint(len(agents)-most, " more"))
-	}
-	return strings.Join(names, ", ")
-}
-
-func describeDoubt(d diff.Doubt) string {
-	what := "there may be more differences"
-	if cmp.Or(d.OldLine, d.NewLine) != 0 {
-		what = fmt.Sprintf("old line %d and new line %d overlap in too many ways", d.OldLine, d.NewLine)
-	}
-	return fmt.Sprintf("for %s: %s", describeAgents(d.Agents, 20), what)
 }

@@ -1,9 +1,10 @@
-// Package explain gathers all that the command and the page say about one URL.
+// Package explain gathers all that the command and the page say about a URL, or about a difference.
 package explain
 
 import (
 	"github.com/robotsvm/robotsvm"
 	"github.com/robotsvm/robotsvm/internal/uri"
+	"github.com/robotsvm/robotsvm/usage"
 )
 
 // A Result is a verdict on a URL. Its JSON form is what check --json prints.
@@ -33,12 +34,12 @@ type Details struct {
 	Usage   []Preference `json:"usage,omitempty"`
 }
 
-// A Preference is a usage.Preference for a use, in words.
+// A Preference is a usage.Preference for a use.
 type Preference struct {
-	Use    string `json:"use"`
-	Answer string `json:"answer"`
-	Line   int    `json:"line"`
-	Text   string `json:"record"`
+	Use    usage.Use    `json:"use"`
+	Answer usage.Answer `json:"answer"`
+	Line   int          `json:"line"`
+	Text   string       `json:"record"`
 }
 
 // A Match is a robotsvm.Match.
@@ -86,21 +87,44 @@ func NewOutcome(d robotsvm.Decision) Outcome {
 	return Outcome{Verdict(&d), d.Allowed, d.Reason, d.Line, d.Text, d.Specificity}
 }
 
-// URL explains the verdict of rules on url. google is the same file for the same
-// crawler in the Google dialect.
-func URL(rules, google *robotsvm.Rules, url string) Result {
-	d := rules.Decide(url)
+// A Crawler is what a file tells one crawler, as we read it and as Google does.
+type Crawler struct {
+	rules, google *robotsvm.Rules
+	preferences   *usage.Preferences
+}
+
+// NewCrawler takes the rules of one file for one crawler, the second in the Google dialect.
+func NewCrawler(rules, google *robotsvm.Rules) *Crawler {
+	return &Crawler{rules, google, usage.Of(rules)}
+}
+
+// Brief is Explain without the path and the matches.
+func (c *Crawler) Brief(url string) Result {
+	d := c.rules.Decide(url)
 	RefuseInvalid(&d, url)
-	r := Result{URL: url, Outcome: NewOutcome(d), Details: &Details{Group: rules.Group(), Matches: []Match{}}}
+	r := Result{URL: url, Outcome: NewOutcome(d), Details: &Details{Group: c.rules.Group(), Matches: []Match{}}}
 	if r.Reason == robotsvm.ReasonInvalidTarget {
 		return r
 	}
-	r.Path = rules.Path(url)
-	for _, m := range rules.Matches(url) {
-		r.Matches = append(r.Matches, Match(m))
+	if other := c.google.Decide(url); other.Allowed != r.Allowed {
+		r.Google = new(NewOutcome(other))
 	}
-	if other := NewOutcome(google.Decide(url)); other.Allowed != r.Allowed {
-		r.Google = &other
+	for use := range usage.AITrain + 1 {
+		if p := c.preferences.Decide(url, use); p.Answer != usage.Unstated && r.Allowed {
+			r.Usage = append(r.Usage, Preference{use, p.Answer, p.Line, p.Text})
+		}
+	}
+	return r
+}
+
+// Explain returns the verdict on url, with all its Details.
+func (c *Crawler) Explain(url string) Result {
+	r := c.Brief(url)
+	if r.Reason != robotsvm.ReasonInvalidTarget {
+		r.Path = c.rules.Path(url)
+		for _, m := range c.rules.Matches(url) {
+			r.Matches = append(r.Matches, Match(m))
+		}
 	}
 	return r
 }

@@ -5,178 +5,123 @@ package page
 
 import (
 	"context"
-	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/robotsvm/robotsvm"
-	"github.com/robotsvm/robotsvm/cmd/internal/explain"
-	"github.com/robotsvm/robotsvm/cmd/internal/printable"
 	"github.com/robotsvm/robotsvm/internal/jsonin"
-	"github.com/robotsvm/robotsvm/internal/lines"
-	"github.com/robotsvm/robotsvm/internal/syntax"
 	"github.com/robotsvm/robotsvm/lint"
 	"github.com/robotsvm/robotsvm/strict"
 )
 
-const (
-	// MaxQuestion has room for a file at the size limit with every other byte escaped.
-	MaxQuestion = 4 * robotsvm.DefaultMaxSize
+// MaxQuestion has room for two files at the size limit, with every other byte escaped.
+const MaxQuestion = 6 * robotsvm.DefaultMaxSize
 
-	maxURLs      = 1000
-	maxURLBytes  = 1 << 20
-	timeLimit    = 5 * time.Second
-	shownMatches = 100 // for each URL; the page says how many more there are
-	shownText    = 300 // characters of a rule
-)
+// timeLimit is well within the patience of channel.js, which then takes the engine to be hung.
+const timeLimit = 10 * time.Second
 
-// A question has an Op, and the fields that it needs.
+// A question has an op, and the fields that it needs.
 type question struct {
-	op                        string // test, lint, generate or open
-	robots, token, urls, mode string
-	spec                      string // for generate, in JSON
-	file                      string // for open, in base64
+	op             string // test, lint, diff, generate or open
+	mode           string // standard, google or strict
+	robots, old    document
+	crawlers, urls string // as typed
+	spec           string // for generate, in JSON
+	file           string // for open, in base64
 }
 
-// An answer has either Refused or what was asked for.
+// An answer has either Refused or what was asked for. channel.js describes it too.
 type answer struct {
-	Refused  strict.Refusal `json:"refused,omitempty"`
-	Results  []result       `json:"results,omitempty"`
-	Findings []lint.Finding `json:"findings,omitempty"`
-	Text     string         `json:"text,omitempty"`
-	Notice   string         `json:"notice,omitempty"`
+	Refused strict.Refusal `json:"refused,omitempty"`
+	Summary string         `json:"summary,omitempty"`
+	Notes   []string       `json:"notes,omitempty"`
+
+	Results     []result       `json:"results,omitempty"` // for one crawler
+	Columns     []column       `json:"columns,omitempty"` // for several
+	Rows        []row          `json:"rows,omitempty"`
+	Findings    []lint.Finding `json:"findings,omitempty"`
+	Differences []difference   `json:"differences,omitempty"`
+	Changes     []change       `json:"changes,omitempty"`
+	document
 }
 
-type result struct {
-	explain.Result
-	Cause       string `json:"cause,omitempty"` // if no rule won, and not for want of one
-	MoreMatches int    `json:"moreMatches,omitempty"`
+func (a *answer) note(format string, args ...any) {
+	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
 }
 
 // Answer answers a question, both in JSON. It keeps and logs nothing.
 func Answer(ctx context.Context, input []byte) []byte {
-	a, err := ask(ctx, input)
-	if refusal, ok := errors.AsType[strict.Refusal](err); ok {
-		a = answer{Refused: refusal}
-	} else if err != nil {
-		a = answer{Refused: strict.Refusal{{Cause: err.Error()}}}
+	a, err := ask(deadline{ctx, time.Now().Add(timeLimit)}, input)
+	if err != nil {
+		a = answer{Refused: refusal(err)}
 	}
 	output, _ := json.Marshal(a) // plain structs
 	return output
 }
 
+// A deadline is a context whose Err reads the clock: in WebAssembly no timer fires while Go is busy.
+type deadline struct {
+	context.Context
+	at time.Time
+}
+
+func (d deadline) Err() error {
+	if time.Now().After(d.at) {
+		return context.DeadlineExceeded
+	}
+	return d.Context.Err()
+}
+
 func ask(ctx context.Context, input []byte) (answer, error) {
 	if len(input) > MaxQuestion {
-		return answer{}, fmt.Errorf("the input is too large: a robots.txt may have %d bytes", robotsvm.DefaultMaxSize)
+		return answer{}, robotsvm.ErrTooLarge
 	}
 	var q question
 	text := jsonin.String
 	if err := jsonin.Read(input, jsonin.Object(map[string]jsonin.Value{
-		"op": text(&q.op), "robots": text(&q.robots), "token": text(&q.token), "urls": text(&q.urls), "mode": text(&q.mode),
+		"op": text(&q.op), "mode": text(&q.mode), "crawlers": text(&q.crawlers), "urls": text(&q.urls),
+		"robots": text(&q.robots.Text), "encoding": text(&q.robots.Encoding), "old": text(&q.old.Text), "oldEncoding": text(&q.old.Encoding),
 		"spec": text(&q.spec), "file": text(&q.file),
 	})); err != nil {
 		return answer{}, err
 	}
 	switch q.op {
 	case "test":
-		return test(ctx, q)
+		return test(ctx, &q)
 	case "lint":
-		findings, err := lint.Check(ctx, []byte(q.robots))
-		return answer{Findings: findings}, err
+		return findings(ctx, &q)
+	case "diff":
+		return differences(ctx, &q)
 	case "generate":
-		spec, err := strict.ParseSpec([]byte(q.spec))
-		if err != nil {
-			return answer{}, err
-		}
-		document, err := strict.Generate(spec, strict.Limits{})
-		return answer{Text: document}, err
+		return generate(&q)
 	case "open":
 		return open(q.file)
 	}
 	return answer{}, fmt.Errorf("unknown op %.20q", q.op)
 }
 
-func test(ctx context.Context, q question) (a answer, err error) {
-	if len(q.urls) > maxURLBytes {
-		return a, fmt.Errorf("the URLs have more than %d bytes: use the command robotsvm check", maxURLBytes)
+func (q *question) dialect() robotsvm.Dialect {
+	switch q.mode {
+	case "strict":
+		return robotsvm.Exact
+	case "google":
+		return robotsvm.Google
 	}
-	body, token, urls := []byte(q.robots), strings.TrimSpace(q.token), lines.Values(q.urls)
-	if len(urls) > maxURLs {
-		return a, fmt.Errorf("there are more than %d URLs: use the command robotsvm check", maxURLs)
+	return robotsvm.Standard
+}
+
+func generate(q *question) (a answer, err error) {
+	spec, err := strict.ParseSpec([]byte(q.spec))
+	if err != nil {
+		return a, err
 	}
-	var rules *robotsvm.Rules
 	if q.mode == "strict" {
-		rules, err = strict.Compile(body, token, urls, strict.Limits{})
+		a.Text, err = strict.Generate(spec, strict.Limits{})
 	} else {
-		var d robotsvm.Dialect
-		if err = d.UnmarshalText([]byte(q.mode)); err == nil {
-			rules, err = robotsvm.Compile(body, token, robotsvm.WithDialect(d))
-		}
+		a.Text, err = strict.GenerateStandard(spec)
 	}
-	if err != nil {
-		return a, err
-	}
-	google, err := robotsvm.Compile(body, token, robotsvm.WithDialect(robotsvm.Google))
-	if err != nil {
-		return a, err
-	}
-
-	deadline := time.Now().Add(timeLimit)
-	for _, url := range urls {
-		if ctx.Err() != nil || time.Now().After(deadline) {
-			return answer{}, fmt.Errorf("the test takes more than %v: try fewer URLs", timeLimit)
-		}
-		a.Results = append(a.Results, forDisplay(explain.URL(rules, google, url)))
-	}
-	return a, nil
-}
-
-// forDisplay bounds a result's size, and makes invisible characters visible.
-func forDisplay(full explain.Result) result {
-	shorten := func(text *string) {
-		short := fmt.Sprintf("%.*s", shownText, *text)
-		if len(short) < len(*text) {
-			short += "…"
-		}
-		*text = printable.String(short)
-	}
-	r := result{Result: full, MoreMatches: max(0, len(full.Matches)-shownMatches)}
-	r.Cause = explain.Grounds(&robotsvm.Decision{Reason: r.Reason})
-	r.Matches = r.Matches[:len(r.Matches)-r.MoreMatches]
-	for i := range r.Matches {
-		shorten(&r.Matches[i].Text)
-	}
-	if r.Google != nil {
-		shorten(&r.Google.Rule)
-	}
-	shorten(&r.Rule)
-	shorten(&r.URL)
-	shorten(&r.Path)
-	return r
-}
-
-// open returns the text of a file for the editor. A browser would replace bytes
-// that are not UTF-8, and the page would then test another file.
-func open(encoded string) (a answer, err error) {
-	body, err := base64.StdEncoding.DecodeString(encoded)
-	if err != nil {
-		return a, err
-	}
-	if _, err := robotsvm.Parse(body); err != nil {
-		return a, err
-	}
-	a.Text = syntax.Decode(body, syntax.Standard)
-	for number, line := range lines.All(a.Text) {
-		if !utf8.ValidString(line) {
-			return answer{}, fmt.Errorf("line %d of that file is not UTF-8, so the editor cannot hold it: save it as UTF-8, or use the command robotsvm check", number)
-		}
-	}
-	if !utf8.Valid(body) {
-		a.Notice = "That file is UTF-16, in which Google and most other crawlers find no rules. These results hold once it is saved as UTF-8."
-	}
-	return a, nil
+	a.Summary = "The file is ready: " + count(strings.Count(a.Text, "\n"), "line")
+	return a, err
 }

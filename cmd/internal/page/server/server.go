@@ -17,7 +17,7 @@ import (
 	"github.com/robotsvm/robotsvm/cmd/internal/page/assets"
 )
 
-// policy repeats the one in index.html, with what a meta element cannot say.
+// policy repeats the one in index.html, less WebAssembly, and with what a meta element cannot say.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
@@ -71,6 +71,7 @@ func answer(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	if len(question) > page.MaxQuestion {
+		io.Copy(io.Discard, r.Body) // a browser that is still sending would see a broken connection
 		w.WriteHeader(http.StatusRequestEntityTooLarge)
 	}
 	w.Write(page.Answer(r.Context(), question))

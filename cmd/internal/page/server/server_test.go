@@ -13,7 +13,7 @@ import (
 func TestServer(t *testing.T) {
 	server := httptest.NewServer(New("my.name").Handler)
 	defer server.Close()
-	const question = `{"op":"test","mode":"standard","token":"a","robots":"User-agent: *\nDisallow: /","urls":"/<b>"}`
+	const question = `{"op":"test","mode":"standard","crawlers":"a","robots":"User-agent: *\nDisallow: /","urls":"/<b>"}`
 	for _, c := range []struct {
 		method, path, host, origin, body string
 		status                           int

@@ -1,39 +1,69 @@
-// Line numbers and marks behind the robots.txt textarea. Only the lines in view
-// are drawn, so the cost does not grow with the file.
+// Line numbers and marks behind the robots.txt textarea. Only the lines in view are drawn.
 
-import { $, element, selectLine } from "./common.js";
+import { $, element, find, link } from "./dom.js";
+import { goTo, lineAt, lineHeight } from "./field.js";
 
-const lineHeight = 22; // as in style.css
-const text = $("robots");
+export const editor = find("#robots", HTMLTextAreaElement);
 
-/** By line: the verdict that it gave, and the severity of its worst finding. */
-export const marks = { verdicts: new Map(), severities: new Map() };
-
+/** @type {Record<string, string>} */
 export const signs = { allowed: "✓", disallowed: "✕", invalid: "?", error: "!", warning: "!", advice: "i" };
 
-export function draw() {
-  const first = Math.floor(text.scrollTop / lineHeight) + 1;
-  const count = Math.ceil(text.clientHeight / lineHeight) + 1;
-  const value = text.value;
-  let last = 1;
-  for (let i = value.indexOf("\n"); i >= 0 && last < first + count; i = value.indexOf("\n", i + 1)) last++;
+/** By line: the verdict that it gave, whether it was refused, and the severity of its worst finding. */
+export const marks = {
+  verdicts: /** @type {Map<number | undefined, string>} */ (new Map()),
+  refused: /** @type {Set<number>} */ (new Set()),
+  severities: /** @type {Map<number, string>} */ (new Map()),
+};
 
+let pointedAt = 0; // by a link
+let frame = 0;
+
+/** Draws the rows before the next frame, so that one layout serves for the text and for them. */
+export function redraw() {
+  frame ||= requestAnimationFrame(() => {
+    frame = 0;
+    if (editor.clientHeight > 0) draw();
+  });
+}
+
+function draw() {
+  const lines = lineAt(editor.value, Infinity);
+  const height = lineHeight(editor, lines);
+  const first = Math.max(1, Math.floor(editor.scrollTop / height));
+  const last = Math.min(lines, first + Math.ceil(editor.clientHeight / height) + 1);
   const rows = [];
   for (let line = first; line <= last; line++) {
     const verdict = marks.verdicts.get(line);
-    const severity = marks.severities.get(line);
-    const marked = element("span", "", element("b", "", verdict && signs[verdict], severity && element("b", severity, signs[severity])), String(line));
-    rows.push(element("div", verdict ? `lit ${verdict}` : severity === "error" ? "lit error" : "", marked));
+    const severity = marks.refused.has(line) ? "error" : marks.severities.get(line);
+    const marked = element("b", "", verdict && signs[verdict], severity && element("b", severity, signs[severity]));
+    const row = element("div", verdict ? `lit ${verdict}` : severity === "error" ? "lit error" : "", element("span", "", marked, String(line)));
+    row.classList.toggle("pointed", line === pointedAt);
+    row.style.height = `${height}px`;
+    rows.push(row);
   }
   $("rows").replaceChildren(...rows);
-  $("rows").style.transform = `translateY(${-(text.scrollTop % lineHeight)}px)`;
+  $("rows").style.transform = `translateY(${(first - 1) * height - editor.scrollTop}px)`;
 }
 
-export function goTo(line) {
-  selectLine(text, line);
-  text.scrollTo(0, (line - 1) * lineHeight - text.clientHeight / 2);
+/**
+ * @param {{line: number, column?: number}} place
+ * @param {string} label
+ */
+export function lineLink(place, label = `Line ${place.line}`) {
+  return link(label, (click) => {
+    goTo(editor, place, click);
+    pointedAt = place.line;
+    redraw();
+  });
 }
 
-text.addEventListener("scroll", draw);
-text.addEventListener("input", draw);
-new ResizeObserver(draw).observe(text);
+/** Call it when the text has changed. */
+export function edited() {
+  pointedAt = 0;
+  redraw();
+}
+
+editor.addEventListener("scroll", redraw);
+const sizes = new ResizeObserver(redraw);
+sizes.observe(editor);
+sizes.observe($("rows")); // whose letters grow if only text is enlarged

@@ -1,136 +1,151 @@
-import { $, Channel, element, link, showRefusal } from "./common.js";
-import { draw, goTo, marks, signs } from "./editor.js";
+// The tester's screen: its state, and what can be done to it.
 
+import { $, element, find, link } from "./dom.js";
+import { Draft } from "./draft.js";
+import { edited, editor, lineLink } from "./editor.js";
+import { goTo, setText } from "./field.js";
+import { outlet, reader, saved } from "./files.js";
+import { Panel, tryAgain, wording } from "./panel.js";
+import { showChanges, showFindings } from "./review.js";
+import { showVerdicts } from "./verdicts.js";
+
+/**
+ * @import { Difference, Fault } from "./channel.js"
+ * @typedef {{name: string, text: string, encoding: string}} Original a file that the editor's is compared with
+ * @typedef {{robots: string, encoding: string, crawlers: string, urls: string, mode: string, original?: Original}} State
+ */
+
+/** @type {Record<string, string>} */
 const modeHelp = {
   standard: "RFC 9309, forgiving common slips. The most literal characters win.",
   google: "As Google's open-source parser reads it. The longest rule wins, stars included.",
   strict: "Refuses anything ill formed, and more than 16 groups, 256 lines, 4,096 characters, or 1,024 in one value.",
 };
 
-// Enough to see that a file is past the engine's limit, and no more.
-const maxOpenedBytes = 5 << 20;
+const crawlers = find("#crawlers", HTMLTextAreaElement);
+const urls = find("#urls", HTMLTextAreaElement);
 
-// Lint has a channel of its own, so that on a large file it holds up no verdict.
-const tests = new Channel();
-const lints = new Channel();
-let linted; // the text that the findings on show are for
+const read = () => ({ robots: editor.value, crawlers: crawlers.value, urls: urls.value, mode: find("#modes :checked", HTMLInputElement).value });
+const example = read();
 
-const lineLink = (line, label = `Line ${line}`) => link(label, () => goTo(line));
+/** @type {Draft<State>} */
+export const draft = new Draft($("tester"), /** @type {State} */ ({ ...example, encoding: "" }), read, show);
 
-export function update() {
-  const mode = $("modes").querySelector(":checked").value;
-  const [robots, token, urls] = ["robots", "token", "urls"].map((id) => $(id).value);
+const verdicts = new Panel("verdicts", {
+  refusal: "Nothing was tested",
+  show: (answer) => showVerdicts(answer, (name) => draft.change("choice", { crawlers: name })),
+  place,
+});
+const findings = new Panel("findings", { refusal: "The file was not checked", show: showFindings, inBackground: true });
+const changes = new Panel("changes", { refusal: "Nothing was compared", show: (answer) => showChanges(answer, testWitness), inBackground: true });
+
+const convert = () => draft.change("conversion", { encoding: "" });
+const offer = outlet($("source"), convert);
+
+/** @param {State} state */
+function show(state) {
+  const { robots, encoding, mode, original } = state;
+  setText(editor, robots);
+  setText(crawlers, state.crawlers);
+  setText(urls, state.urls);
+  find(`#modes [value=${mode}]`, HTMLInputElement).checked = true;
   $("mode-help").textContent = modeHelp[mode];
-  $("notice").textContent = "";
-  lints.cancel();
-  if (!robots && !token && !urls) {
-    tests.cancel();
-    showFindings({});
-    showTest({});
-    return;
-  }
-  $("results").ariaBusy = true;
-  $("findings").ariaBusy = robots !== linted;
-  tests.ask({ op: "test", robots, token, urls, mode }, (answer) => {
-    showTest(answer);
-    if (!answer.refused && robots !== linted) lints.ask({ op: "lint", robots }, (findings) => showFindings(findings, robots));
-  });
+  $("utf-16").hidden = !encoding;
+  $("original").textContent = original ? `Against ${original.name}, over all URLs and crawlers.` : "Open a file, or keep this text, and each change from it is shown here.";
+  edited();
+  offer(robots);
+  verdicts.ask({ op: "test", robots, encoding, mode, crawlers: state.crawlers, urls: state.urls });
+  findings.ask({ op: "lint", robots, encoding, mode });
+  changes.ask(original && { op: "diff", robots, encoding, mode, old: original.text, oldEncoding: original.encoding });
 }
 
-function showTest({ refused, results = [] }, title = "Nothing was tested") {
-  showRefusal($("test-refusal"), title, refused, (f) => {
-    if (f.input === "robots.txt") return lineLink(f.line, `Line ${f.line}, column ${f.column}`);
-    return `${f.input === "token" ? "Crawler token" : `URL ${f.line}`}, column ${f.column}`;
-  });
-  if (refused) {
-    showFindings({});
-    for (const f of refused) if (f.input === "robots.txt") marks.severities.set(f.line, "error");
-  }
-  const counts = ["allowed", "disallowed", "invalid"].map((verdict) => [results.filter((r) => r.verdict === verdict).length, verdict]);
-  const summary = counts.filter(([n]) => n).map((count) => count.join(" "));
-  $("summary").textContent = refused ? "" : summary.join(", ") || "Enter a URL to see its verdict.";
-  showResults(results);
-  $("results").ariaBusy = false;
-  marks.verdicts = new Map(results.map((r) => [r.line, r.verdict]));
-  draw();
+/** @param {Fault} fault */
+function place(fault) {
+  const { input, line, column } = fault;
+  if (input === "robots.txt") return lineLink(fault, `Line ${line}, column ${column}`);
+  if (input === "urls") return link(`URLs, line ${line}, column ${column}`, (click) => goTo(urls, fault, click));
+  return input ? link(`Crawlers, line ${line}`, (click) => goTo(crawlers, fault, click)) : undefined;
 }
 
-let shown = []; // the results on show, as JSON
-
-/** An edit changes few results, and laying out the rest again would take longer than the engine does. */
-function showResults(results) {
-  const list = $("results");
-  const next = results.map((r) => JSON.stringify(r));
-  while (list.children.length > results.length) list.lastChild.remove();
-  results.forEach((r, i) => {
-    if (i >= shown.length) list.append(resultItem(r));
-    else if (next[i] !== shown[i]) list.children[i].replaceWith(resultItem(r));
-  });
-  shown = next;
+/** Puts a witness first among the URLs, and its crawler first among any that are named. @param {Difference} difference */
+function testWitness({ witness, agent }) {
+  /** @type {(value: string, list: string) => string} */
+  const first = (value, list) => [value, ...list.split("\n").filter((line) => line.trim() !== value)].join("\n");
+  draft.change("test", { urls: first(witness, draft.state.urls), crawlers: draft.state.crawlers.trim() && first(agent, draft.state.crawlers) });
+  $("verdict-list").scrollTo(0, 0);
+  $("verdicts-summary").click();
 }
 
-function resultItem(r) {
-  const heading = element("div", "", element("span", "badge", `${signs[r.verdict]} ${r.verdict}`), " ", element("code", "", r.url));
-  if (r.verdict === "invalid") return element("li", r.verdict, heading, element("p", "", `This is ${r.cause}.`));
-  const google = r.google && element("p", "differs", `⚠ Google differs: ${r.google.verdict}`,
-    ...(r.google.line ? [" by ", lineLink(r.google.line, `line ${r.google.line}`)] : [", as no rule matches"]));
-  return element("li", r.verdict,
-    heading,
-    element("p", "hint", "Group ", element("code", "", r.group || "none"), " · compared as ", element("code", "", r.path)),
-    r.matches.length ? matchTable(r.matches) : element("p", "", `${r.cause ?? "No rule matches"}.`),
-    r.moreMatches && element("p", "hint", `${r.moreMatches} more rules match, none more specific.`),
-    google);
+/**
+ * Makes a button open a file. Nothing else changes until that has passed.
+ * @param {string} id of the button; with -file that of its input, and with -status where messages go
+ * @param {(file: Original, before: State) => void} use
+ */
+function opens(id, use) {
+  const input = find(`#${id}-file`, HTMLInputElement);
+  const readFile = reader();
+  /** @param {File} file */
+  const open = async (file) => {
+    const before = draft.state;
+    say(id, `Opening ${file.name}…`);
+    const answer = await readFile(file);
+    if (!answer) return;
+    const { refused, failed, text = "", encoding = "" } = answer;
+    const again = link("Try again", () => {
+      tryAgain();
+      open(file);
+    });
+    if (refused) return say(id, `${file.name} was not opened: ${wording(refused[0])} `, failed && again);
+    say(id);
+    saved.add(text);
+    use({ name: file.name, text, encoding }, before);
+  };
+  $(id).onclick = () => input.click();
+  input.onchange = () => {
+    if (input.files?.length) open(input.files[0]);
+    input.value = "";
+  };
 }
 
-function matchTable(matches) {
-  const row = (tag, className, ...cells) => element("tr", className, ...cells.map((cell) => element(tag, "", ...[cell].flat())));
-  return element("table", "", row("th", "", "Where", "Matching rule", "Specificity"), ...matches.map((m, i) =>
-    row("td", i ? "" : "winner", lineLink(m.line), [element("code", "", m.rule), i === 0 && element("span", "hint", " wins")], String(m.specificity))));
+/**
+ * @param {string} id
+ * @param {...import("./dom.js").Child} message
+ */
+const say = (id, ...message) => $(`${id}-status`).replaceChildren(...(message.length ? [element("span", "", ...message)] : []));
+
+/**
+ * @param {string} action
+ * @param {Partial<State>} state
+ */
+function replaceFile(action, state) {
+  say("open");
+  draft.change(action, { encoding: "", ...state });
+  editor.setSelectionRange(0, 0);
+  editor.scrollTo(0, 0);
 }
 
-function showFindings({ refused, findings = [] }, robots) {
-  linted = refused ? undefined : robots;
-  marks.severities = new Map();
-  for (const severity of ["advice", "warning", "error"]) {
-    for (const f of findings) if (f.severity === severity) marks.severities.set(f.line, severity);
-  }
-  $("findings").replaceChildren(...findings.map((f) => element("li", f.severity,
-    element("span", "badge", f.severity), " ", lineLink(f.line), " ", element("span", "hint", f.code),
-    element("p", "", `${f.message}.`), element("p", "hint", `To mend it: ${f.mend}.`))));
-  if (refused) $("findings").append(element("li", "", `The file was not checked for faults: ${refused[0].cause}.`));
-  $("findings").ariaBusy = false;
-  draw();
-}
+opens("open", (file, before) => {
+  const load = () => replaceFile("open", { robots: file.text, encoding: file.encoding, original: { ...file, name: `${file.name} as it was opened` } });
+  if (draft.state.robots === before.robots) return load();
+  say("open", `You changed the text while ${file.name} was opening, so your text stays. `, link("Open it now", load)); // or the next key would land in that file
+});
+opens("compare", (original) => draft.change("comparison", { original }));
+$("keep").onclick = () => draft.change("comparison", { original: { name: "the text that you kept", text: draft.state.robots, encoding: draft.state.encoding } });
+$("convert").onclick = convert;
 
-export function load(robots) {
-  $("robots").value = robots;
-  $("robots").scrollTo(0, 0);
-  if (!$("token").value) $("token").value = "ExampleBot";
-  update();
+/** Tests a file for all the crawlers that it names. @param {string} robots @param {string} mode */
+export function test(robots, mode) {
+  replaceFile("replace", { robots, crawlers: "", mode: draft.state.mode === "strict" ? mode : draft.state.mode });
 }
 
 export function clear() {
-  for (const id of ["robots", "token", "urls"]) $(id).value = "";
-  reader.abort();
-  update();
+  say("compare");
+  replaceFile("clear", { robots: "", crawlers: "", urls: "", original: undefined });
 }
 
-const reader = new FileReader();
-function showOpened({ refused, text = "", notice = "" }) {
-  if (refused) return showTest({ refused }, "That file was not opened");
-  load(text);
-  $("notice").textContent = notice;
+export function hasUnsavedWork() {
+  const fields = /** @type {const} */ (["robots", "crawlers", "urls"]);
+  return fields.some((name) => /\S/.test(draft.state[name]) && draft.state[name] !== example[name] && !saved.has(draft.state[name]));
 }
-reader.onload = () => {
-  lints.cancel();
-  tests.ask({ op: "open", file: reader.result.split("base64,")[1] ?? "" }, showOpened);
-};
-reader.onerror = () => showOpened({ refused: [{ cause: reader.error.message }] });
 
-$("open").onclick = () => $("file").click();
-$("file").onchange = () => {
-  reader.abort();
-  reader.readAsDataURL($("file").files[0].slice(0, maxOpenedBytes));
-  $("file").value = "";
-};
-for (const id of ["robots", "token", "urls", "modes"]) $(id).addEventListener("input", update);
+show(draft.state);

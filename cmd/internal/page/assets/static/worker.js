@@ -1,17 +1,21 @@
+// A worker answers each question with a string, or with null if the engine has failed.
+
 importScripts("wasm_exec.js");
 
-const ready = (async () => {
-  const go = new Go();
-  // Not instantiateStreaming: that needs the host to know the file's media type.
-  const code = await (await fetch("robotsvm.wasm")).arrayBuffer();
-  go.run((await WebAssembly.instantiate(code, go.importObject)).instance);
-})();
+/** What wasm_exec.js and the engine define. */
+const defined = /** @type {{Go: new () => {importObject: WebAssembly.Imports, run(instance: WebAssembly.Instance): void}, robotsvmAnswer(question: string): string}} */ (
+  /** @type {unknown} */ (self)
+);
 
-onmessage = async ({ data }) => {
+/** @param {MessageEvent<{engine?: WebAssembly.Module, question: string}>} message the first has the engine */
+onmessage = async ({ data: { engine, question } }) => {
   try {
-    await ready;
-    postMessage({ answer: robotsvmAnswer(data) });
-  } catch (error) {
-    postMessage({ error: String(error) });
+    if (engine) {
+      const go = new defined.Go();
+      go.run(await WebAssembly.instantiate(engine, go.importObject));
+    }
+    postMessage(defined.robotsvmAnswer(question));
+  } catch {
+    postMessage(null);
   }
 };

@@ -1,0 +1,122 @@
+package page
+
+// This file makes the table of URLs by crawlers.
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/robotsvm/robotsvm"
+	"github.com/robotsvm/robotsvm/cmd/internal/agents"
+	"github.com/robotsvm/robotsvm/cmd/internal/explain"
+	"github.com/robotsvm/robotsvm/internal/syntax"
+	"github.com/robotsvm/robotsvm/usage"
+)
+
+const (
+	// Up to ownColumns crawlers have one each. Of more, those with the same answers share one.
+	ownColumns = 8
+	// A crawler with rules of its own costs a pass over the file's records, and a cell for each URL.
+	// Those past maxWork are left out, which bounds both the time and the table.
+	maxWork, cellWork = 600_000, 30
+)
+
+type column struct {
+	Names []string `json:"names"`
+	cells []cell
+}
+
+type row struct {
+	URL   string `json:"url"`
+	Cells []cell `json:"cells"`
+}
+
+type cell struct {
+	says
+	Line int `json:"line,omitempty"` // if it is the same for all of the column
+}
+
+// says is what crawlers have in common if they share a column.
+type says struct {
+	Verdict       string `json:"verdict"`
+	GoogleDiffers bool   `json:"googleDiffers,omitempty"`
+	// Usage has the answers for search, ai-input and ai-train.
+	Usage [usage.AITrain + 1]usage.Answer `json:"usage,omitzero"`
+}
+
+func (a *answer) tabulate(ctx context.Context, body []byte, d robotsvm.Dialect, directory *syntax.Directory, names, urls []string) error {
+	file, err := robotsvm.Parse(body, robotsvm.WithDialect(d))
+	googleFile, googleErr := robotsvm.Parse(body, robotsvm.WithDialect(robotsvm.Google))
+	if err = cmp.Or(err, googleErr); err != nil {
+		return err
+	}
+	googleDirectory := syntax.NewDirectory(body, robotsvm.Google)
+	audiences, leftOut := map[[2]string][]cell{}, 0
+	most := max(ownColumns, maxWork/(len(directory.Records())+cellWork*len(urls)))
+	for _, name := range names {
+		key := [2]string{directory.Audience(name), googleDirectory.Audience(name)}
+		if audiences[key] == nil && len(audiences) == most {
+			leftOut++
+			continue
+		}
+		if audiences[key] == nil {
+			rules, err := file.Rules(agents.Token(name))
+			google, googleErr := googleFile.Rules(agents.Token(name))
+			if err = cmp.Or(err, googleErr); err != nil {
+				return err
+			}
+			audiences[key] = cells(ctx, explain.NewCrawler(rules, google), urls)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		a.addColumn(name, audiences[key], len(names) > ownColumns)
+	}
+
+	verdicts := tally{}
+	for i, url := range urls {
+		r, verdict := row{URL: short(url)}, a.Columns[0].cells[i].Verdict
+		for _, c := range a.Columns {
+			if r.Cells = append(r.Cells, c.cells[i]); c.cells[i].Verdict != verdict {
+				verdict = mixed
+			}
+		}
+		a.Rows = append(a.Rows, r)
+		verdicts[verdict]++
+	}
+	if a.Summary = verdicts.String(); leftOut > 0 {
+		a.Summary += "; " + count(leftOut, "crawler") + " not tested"
+		a.note("The table has no room for %s. To test one, put its name under Crawlers.", count(leftOut, "more crawler"))
+	}
+	return nil
+}
+
+// cells stops early once ctx is done.
+func cells(ctx context.Context, crawler *explain.Crawler, urls []string) []cell {
+	cells := make([]cell, len(urls))
+	for i := 0; i < len(urls) && ctx.Err() == nil; i++ {
+		r := crawler.Brief(urls[i])
+		cells[i] = cell{says{Verdict: r.Verdict, GoogleDiffers: r.Google != nil}, r.Line}
+		for _, p := range r.Usage {
+			cells[i].Usage[p.Use] = p.Answer
+		}
+	}
+	return cells
+}
+
+func (a *answer) addColumn(name string, cells []cell, mayShare bool) {
+	at := slices.IndexFunc(a.Columns, func(c column) bool {
+		return mayShare && slices.EqualFunc(c.cells, cells, func(x, y cell) bool { return x.says == y.says })
+	})
+	if at < 0 {
+		at, a.Columns = len(a.Columns), append(a.Columns, column{cells: slices.Clone(cells)})
+	}
+	c := &a.Columns[at]
+	c.Names = append(c.Names, name)
+	for i := range cells {
+		if c.cells[i].Line != cells[i].Line {
+			c.cells[i].Line = 0
+		}
+	}
+}
