@@ -1,5 +1,7 @@
 package syntax
 
+import "strings"
+
 // A File is a file that has been read once, for any number of crawlers. Package
 // compile aliases it, so it has no methods. The zero File is empty.
 type File struct {
@@ -11,6 +13,8 @@ type File struct {
 // Parse reads body, which it does not retain.
 func Parse(body []byte, d Dialect) File {
 	f := File{dialect: d, text: Decode(body, d)}
+	// Growing would copy them five times over. A record has a colon, and few are shorter than this bound.
+	f.records = make([]Record, 0, min(strings.Count(f.text, ":"), strings.Count(f.text, "\n")+1, len(f.text)/12))
 	for r := range Records(f.text, d) {
 		if r.Kind != Malformed {
 			f.records = append(f.records, r)

@@ -19,8 +19,8 @@ import (
 // MaxQuestion has room for two files at the size limit, with every other byte escaped.
 const MaxQuestion = 6 * robotsvm.DefaultMaxSize
 
-// timeLimit is well within the patience of channel.js, which then takes the engine to be hung.
-const timeLimit = 10 * time.Second
+// TimeLimit is for the context of Answer. It is well within the patience of channel.js, which then takes the engine to be hung.
+const TimeLimit = 10 * time.Second
 
 // A question has an op, and the fields that it needs.
 type question struct {
@@ -53,25 +53,12 @@ func (a *answer) note(format string, args ...any) {
 
 // Answer answers a question, both in JSON. It keeps and logs nothing.
 func Answer(ctx context.Context, input []byte) []byte {
-	a, err := ask(deadline{ctx, time.Now().Add(timeLimit)}, input)
+	a, err := ask(ctx, input)
 	if err != nil {
 		a = answer{Refused: refusal(err)}
 	}
 	output, _ := json.Marshal(a) // plain structs
 	return output
-}
-
-// A deadline is a context whose Err reads the clock: in WebAssembly no timer fires while Go is busy.
-type deadline struct {
-	context.Context
-	at time.Time
-}
-
-func (d deadline) Err() error {
-	if time.Now().After(d.at) {
-		return context.DeadlineExceeded
-	}
-	return d.Context.Err()
 }
 
 func ask(ctx context.Context, input []byte) (answer, error) {

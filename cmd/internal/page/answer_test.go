@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/robotsvm/robotsvm/bench/workload"
 )
@@ -155,7 +154,9 @@ func TestGoogleModeSaysOnlyWhatBeatsForGoogle(t *testing.T) {
 }
 
 func TestLateAnswersSaySo(t *testing.T) {
-	late, f := deadline{context.Background(), time.Time{}}, fields{"robots": all + "Disallow: /a\nAllow: /a/b"}
+	late, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	f := fields{"robots": all + "Disallow: /a\nAllow: /a/b"}
 	if _, err := ask(late, encode("test", f)); err == nil || !strings.Contains(refusal(err).Error(), "too long") {
 		t.Errorf("got %v", err)
 	}

@@ -49,3 +49,17 @@ func readCrawlers(q *question, a *answer) (names []string, err error) {
 	}
 	return syntax.Distinct(names), nil
 }
+
+// namesIn returns * and the crawlers that a file names.
+func namesIn(body []byte, d syntax.Dialect) []string {
+	names := []string{syntax.Wildcard}
+	for r := range syntax.Records(syntax.Decode(body, d), d) {
+		if r.Kind != syntax.UserAgent {
+			continue
+		}
+		if name := syntax.Agent(d, r.Value()); name != "" { // in the exact dialect, the strict mode has passed it
+			names = append(names, name)
+		}
+	}
+	return syntax.Distinct(names)
+}

@@ -45,24 +45,31 @@ type says struct {
 	Usage [usage.AITrain + 1]usage.Answer `json:"usage,omitzero"`
 }
 
-func (a *answer) tabulate(ctx context.Context, body []byte, d robotsvm.Dialect, directory *syntax.Directory, names, urls []string) error {
-	file, err := robotsvm.Parse(body, robotsvm.WithDialect(d))
-	googleFile, googleErr := robotsvm.Parse(body, robotsvm.WithDialect(robotsvm.Google))
-	if err = cmp.Or(err, googleErr); err != nil {
+// A reading is a file in one dialect.
+type reading struct {
+	*robotsvm.File
+	directory *syntax.Directory
+}
+
+func (a *answer) tabulate(ctx context.Context, body []byte, d robotsvm.Dialect, names, urls []string) error {
+	ours, googles, err := withGoogle(d, func(d robotsvm.Dialect) (reading, error) {
+		file, err := robotsvm.Parse(body, robotsvm.WithDialect(d))
+		return reading{file, syntax.NewDirectory(body, d)}, err
+	})
+	if err != nil {
 		return err
 	}
-	googleDirectory := syntax.NewDirectory(body, robotsvm.Google)
 	audiences, leftOut := map[[2]string][]cell{}, 0
-	most := max(ownColumns, maxWork/(len(directory.Records())+cellWork*len(urls)))
+	most := max(ownColumns, maxWork/(len(ours.directory.Records())+cellWork*len(urls)))
 	for _, name := range names {
-		key := [2]string{directory.Audience(name), googleDirectory.Audience(name)}
+		key := [2]string{ours.directory.Audience(name), googles.directory.Audience(name)}
 		if audiences[key] == nil && len(audiences) == most {
 			leftOut++
 			continue
 		}
 		if audiences[key] == nil {
-			rules, err := file.Rules(agents.Token(name))
-			google, googleErr := googleFile.Rules(agents.Token(name))
+			rules, err := ours.Rules(agents.Token(name))
+			google, googleErr := googles.Rules(agents.Token(name))
 			if err = cmp.Or(err, googleErr); err != nil {
 				return err
 			}

@@ -46,20 +46,17 @@ func test(ctx context.Context, q *question) (a answer, err error) {
 	if urls == nil {
 		return answer{Summary: "Enter a URL to see its verdict"}, nil
 	}
-	var directory *syntax.Directory
-	if len(names) != 1 {
-		directory = syntax.NewDirectory(body, q.dialect())
-	}
 	if names == nil {
-		names = append([]string{syntax.Wildcard}, directory.Names...)
+		names = namesIn(body, q.dialect())
 	}
 	if len(names) > 1 {
-		return a, a.tabulate(ctx, body, q.dialect(), directory, names, urls)
+		return a, a.tabulate(ctx, body, q.dialect(), names, urls)
 	}
 
-	rules, err := robotsvm.Compile(body, agents.Token(names[0]), robotsvm.WithDialect(q.dialect()))
-	google, googleErr := robotsvm.Compile(body, agents.Token(names[0]), robotsvm.WithDialect(robotsvm.Google))
-	if err = cmp.Or(err, googleErr); err != nil {
+	rules, google, err := withGoogle(q.dialect(), func(d robotsvm.Dialect) (*robotsvm.Rules, error) {
+		return robotsvm.Compile(body, agents.Token(names[0]), robotsvm.WithDialect(d))
+	})
+	if err != nil {
 		return a, err
 	}
 	crawler, verdicts := explain.NewCrawler(rules, google), tally{}
@@ -73,6 +70,15 @@ func test(ctx context.Context, q *question) (a answer, err error) {
 	}
 	a.Summary = verdicts.String()
 	return a, nil
+}
+
+// withGoogle returns what read makes of a file in d, and in the Google dialect.
+func withGoogle[T any](d robotsvm.Dialect, read func(robotsvm.Dialect) (T, error)) (ours, google T, err error) {
+	if ours, err = read(d); err != nil || d == robotsvm.Google {
+		return ours, ours, err
+	}
+	google, err = read(robotsvm.Google)
+	return ours, google, err
 }
 
 // checkStrictly returns the refusal of the strict mode, with each URL at its place in the field.

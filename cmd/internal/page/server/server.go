@@ -2,6 +2,7 @@
 package server
 
 import (
+	"context"
 	"io"
 	"io/fs"
 	"log"
@@ -74,7 +75,9 @@ func answer(w http.ResponseWriter, r *http.Request) {
 		io.Copy(io.Discard, r.Body) // a browser that is still sending would see a broken connection
 		w.WriteHeader(http.StatusRequestEntityTooLarge)
 	}
-	w.Write(page.Answer(r.Context(), question))
+	ctx, cancel := context.WithTimeout(r.Context(), page.TimeLimit)
+	defer cancel()
+	w.Write(page.Answer(ctx, question))
 }
 
 // isOwnHost reports whether r names this server. A site that points its own name

@@ -3,6 +3,7 @@
 import { connect, load, trouble } from "./engine.js";
 
 /**
+ * @typedef {(question: string, hung: AbortSignal, outdated: AbortSignal) => Promise<string>} Send takes one question at a time, in JSON
  * @typedef {Record<string, string>} Question
  * @typedef {{input?: string, line: number, column?: number, cause: string, mend?: string}} Fault
  * @typedef {{line: number, rule: string, specificity: number}} Match
@@ -55,7 +56,7 @@ async function watch(controller, work) {
 export class Channel {
   #send = connect();
   #turns = 0;
-  #controller = new AbortController();
+  #outdated = new AbortController();
   #underWay = /** @type {Promise<Answer> | undefined} */ (undefined);
   #inBackground;
 
@@ -71,7 +72,7 @@ export class Channel {
    */
   async ask(question) {
     const turn = ++this.#turns;
-    if (this.#inBackground) this.#controller.abort();
+    if (this.#inBackground) this.#outdated.abort();
     if (question && this.#inBackground) await new Promise((resolve) => setTimeout(resolve, pause));
     await (question && this.#underWay);
     if (turn !== this.#turns) return undefined;
@@ -84,14 +85,15 @@ export class Channel {
    * @returns {Promise<Answer>}
    */
   async #answer(question) {
-    const controller = (this.#controller = new AbortController());
+    const outdated = (this.#outdated = new AbortController()).signal;
+    const hung = new AbortController();
     try {
       if (!isLoaded) await (loading ??= watch(new AbortController(), load));
       isLoaded = true;
-      controller.signal.throwIfAborted();
-      return JSON.parse(await watch(controller, (signal) => this.#send(JSON.stringify(question), signal)));
+      outdated.throwIfAborted();
+      return JSON.parse(await watch(hung, (signal) => this.#send(JSON.stringify(question), signal, outdated)));
     } catch {
-      const cause = !isLoaded || !controller.signal.aborted ? trouble : `the engine has not answered in ${patience / 1000} seconds`;
+      const cause = hung.signal.aborted ? `the engine has not answered in ${patience / 1000} seconds` : trouble;
       return { failed: true, refused: [{ line: 0, cause }] };
     }
   }

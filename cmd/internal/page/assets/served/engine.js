@@ -5,10 +5,10 @@ export const trouble = "the program that serves this page does not answer; start
 /** There is nothing to load. @type {(signal: AbortSignal, isAlive: () => void) => Promise<void>} */
 export const load = async () => {};
 
-/** Returns a function from a question to its answer, both JSON. @returns {(question: string, signal: AbortSignal) => Promise<string>} */
+/** @returns {import("./channel.js").Send} */
 export function connect() {
-  return async (question, signal) => {
-    const response = await fetch("answer", { method: "POST", body: question, signal });
+  return async (question, hung, outdated) => {
+    const response = await fetch("answer", { method: "POST", body: question, signal: AbortSignal.any([hung, outdated]) });
     return response.text();
   };
 }

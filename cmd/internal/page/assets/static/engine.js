@@ -26,21 +26,22 @@ export async function load(signal, isAlive) {
   engine = await WebAssembly.compileStreaming(code);
 }
 
-/** Returns a function from a question to its answer, both JSON. It takes one at a time. @returns {(question: string, signal: AbortSignal) => Promise<string>} */
+/** @returns {import("./channel.js").Send} */
 export function connect() {
   /** @type {Worker | undefined} */
   let idle;
-  return (question, signal) =>
+  return (question, hung, outdated) =>
     new Promise((resolve, reject) => {
       const worker = idle ?? new Worker("worker.js");
       const fail = () => {
-        worker.terminate(); // the only way to stop Go
+        worker.terminate();
         reject(new Error(trouble));
       };
-      signal.onabort = worker.onerror = fail;
+      hung.onabort = worker.onerror = fail;
+      outdated.onabort = () => worker.postMessage({}); // Chromium lets a busy worker that is terminated run on for seconds
       worker.onmessage = ({ data }) => {
         if (typeof data !== "string") return fail();
-        signal.onabort = null;
+        outdated.onabort = null;
         idle = worker;
         resolve(data);
       };

@@ -2,20 +2,25 @@
 
 importScripts("wasm_exec.js");
 
-/** What wasm_exec.js and the engine define. */
-const defined = /** @type {{Go: new () => {importObject: WebAssembly.Imports, run(instance: WebAssembly.Instance): void}, robotsvmAnswer(question: string): string}} */ (
-  /** @type {unknown} */ (self)
-);
+/**
+ * What wasm_exec.js and the engine define.
+ * @typedef {{importObject: WebAssembly.Imports, run(instance: WebAssembly.Instance): Promise<void>}} Go
+ * @typedef {{Go: new () => Go, robotsvmAsk(question: string): void, robotsvmCancel?(): void}} Defined
+ */
+const defined = /** @type {Defined} */ (/** @type {unknown} */ (self));
 
-/** @param {MessageEvent<{engine?: WebAssembly.Module, question: string}>} message the first has the engine */
+const fail = () => postMessage(null);
+
+/** @param {MessageEvent<{engine?: WebAssembly.Module, question?: string}>} message the first has the engine; one with no question cancels */
 onmessage = async ({ data: { engine, question } }) => {
   try {
     if (engine) {
       const go = new defined.Go();
-      go.run(await WebAssembly.instantiate(engine, go.importObject));
+      go.run(await WebAssembly.instantiate(engine, go.importObject)).then(fail, fail); // it ends only by a crash
     }
-    postMessage(defined.robotsvmAnswer(question));
+    if (question) defined.robotsvmAsk(question);
+    else defined.robotsvmCancel?.();
   } catch {
-    postMessage(null);
+    fail();
   }
 };
