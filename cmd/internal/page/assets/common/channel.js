@@ -21,7 +21,9 @@ import { connect, load, trouble } from "./engine.js";
  */
 
 const patience = 15_000; // in milliseconds, without a sign of life
-const pause = 250; // in typing, before work in the background starts
+
+/** The pause in typing after which work in the background starts. On a large file it would compete with the next key. @param {Question} question */
+const pause = ({ robots }) => 250 + Math.min(robots.length / 500, 1000);
 
 /** @type {Promise<void> | undefined} */
 let loading;
@@ -73,7 +75,7 @@ export class Channel {
   async ask(question) {
     const turn = ++this.#turns;
     if (this.#inBackground) this.#outdated.abort();
-    if (question && this.#inBackground) await new Promise((resolve) => setTimeout(resolve, pause));
+    if (question && this.#inBackground) await new Promise((resolve) => setTimeout(resolve, pause(question)));
     await (question && this.#underWay);
     if (turn !== this.#turns) return undefined;
     const answer = question ? await (this.#underWay = this.#answer(question)) : {};

@@ -8,7 +8,8 @@ export const load = async () => {};
 /** @returns {import("./channel.js").Send} */
 export function connect() {
   return async (question, hung, outdated) => {
-    const response = await fetch("answer", { method: "POST", body: question, signal: AbortSignal.any([hung, outdated]) });
+    const body = new Blob([question]); // which Chromium hands over faster than a string
+    const response = await fetch("answer", { method: "POST", body, signal: AbortSignal.any([hung, outdated]) });
     return response.text();
   };
 }
