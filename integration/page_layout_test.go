@@ -20,7 +20,7 @@ func testLinks(t tab) {
 	t.paste("#robots", robots)
 	t.expect("#findings-summary", "379 findings")
 	t.typeIn("#findings .list", down+down+tabKey)
-	t.expect(":focus", "Keep this text")
+	t.expect(":focus", "Start from this text")
 
 	t.typeIn("#findings .list", end+enter+enter+" ")
 	t.expectResult("robots: page378", caret)

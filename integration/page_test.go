@@ -54,6 +54,9 @@ func testTester(t tab) {
 	t.expect(findings, "warning Line 3 google-differs~warning Line 4 misspelt-key~")
 	t.expect(lit, "✓2|✕!4")
 
+	t.paste("#robots", t.text("#robots")+"#"+strings.Repeat("large", 25000)) // for which that comes later
+	t.expect("#verdicts[aria-busy=false] .differs", "⚠ Google differs: disallowed by line 3")
+
 	t.typeIn("#crawlers", tabKey+right) // to the Google mode, by keyboard
 	t.expect(verdicts, "✕ disallowed|? invalid|✓ allowed|✕ disallowed")
 	t.expect(".differs", "")
@@ -168,10 +171,11 @@ func testGenerator(t tab) {
 	t.paste(third+"[name=crawlDelay]", "soon")
 	t.expect("#output .refusal", "~Group 3, Crawl-delay, line 1, column 1: ~")
 	t.expect("[aria-invalid=true], #preview, #output .bar :enabled", "soon|")
+	t.click(second + "button")
+	t.expect("#output .refusal", "~Group 2, Crawl-delay, ~")
 	t.click("#output .refusal button")
 	t.press(control + "a")
 	t.press("5")
-	t.click(second + "button")
 
 	names, want := "GPTBot", first+"\nUser-agent: GPTBot\n"
 	for i := range 169 {

@@ -26,6 +26,7 @@ const TimeLimit = 10 * time.Second
 type question struct {
 	op             string // test, lint, diff, generate or open
 	mode           string // standard, google or strict
+	extent         string // for test: "whole" if the answer must not be Partial
 	robots, old    document
 	crawlers, urls string // as typed
 	spec           string // for generate, in JSON
@@ -37,6 +38,7 @@ type answer struct {
 	Refused strict.Refusal `json:"refused,omitempty"`
 	Summary string         `json:"summary,omitempty"`
 	Notes   []string       `json:"notes,omitempty"`
+	Partial bool           `json:"partial,omitempty"` // it does not say where Google differs
 
 	Results     []result       `json:"results,omitempty"` // for one crawler
 	Columns     []column       `json:"columns,omitempty"` // for several
@@ -68,7 +70,7 @@ func ask(ctx context.Context, input []byte) (answer, error) {
 	var q question
 	text := jsonin.String
 	if err := jsonin.Read(input, jsonin.Object(map[string]jsonin.Value{
-		"op": text(&q.op), "mode": text(&q.mode), "crawlers": text(&q.crawlers), "urls": text(&q.urls),
+		"op": text(&q.op), "mode": text(&q.mode), "extent": text(&q.extent), "crawlers": text(&q.crawlers), "urls": text(&q.urls),
 		"robots": text(&q.robots.Text), "encoding": text(&q.robots.Encoding), "old": text(&q.old.Text), "oldEncoding": text(&q.old.Encoding),
 		"spec": text(&q.spec), "file": text(&q.file),
 	})); err != nil {

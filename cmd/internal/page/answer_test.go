@@ -185,8 +185,12 @@ func FuzzAnswer(f *testing.F) {
 // BenchmarkAnswer times the engine's share of an edit to 500 KiB, with 100 URLs.
 func BenchmarkAnswer(b *testing.B) {
 	host := workload.Large(3, 17000, 0.25)
-	for _, crawlers := range []string{"a", "", "a, b"} {
-		input := encode("test", fields{"robots": string(host.Robots[:500<<10]), "urls": strings.Join(host.URLs[:100], "\n"), "crawlers": crawlers})
+	var groups strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&groups, "User-agent: %s\nDisallow: /\n", strings.Repeat("a", 1+i))
+	}
+	for crawlers, robots := range (fields{"1": string(host.Robots), "31": groups.String() + string(host.Robots)}) {
+		input := encode("test", fields{"robots": robots[:500<<10], "urls": strings.Join(host.URLs[:100], "\n")})
 		b.Run("crawlers="+crawlers, func(b *testing.B) {
 			for b.Loop() {
 				Answer(b.Context(), input)

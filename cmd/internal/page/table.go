@@ -3,7 +3,6 @@ package page
 // This file makes the table of URLs by crawlers.
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -52,7 +51,7 @@ type reading struct {
 }
 
 func (a *answer) tabulate(ctx context.Context, body []byte, d robotsvm.Dialect, names, urls []string) error {
-	ours, googles, err := withGoogle(d, func(d robotsvm.Dialect) (reading, error) {
+	ours, googles, err := withGoogle(d, a.Partial, func(d robotsvm.Dialect) (reading, error) {
 		file, err := robotsvm.Parse(body, robotsvm.WithDialect(d))
 		return reading{file, syntax.NewDirectory(body, d)}, err
 	})
@@ -68,9 +67,13 @@ func (a *answer) tabulate(ctx context.Context, body []byte, d robotsvm.Dialect, 
 			continue
 		}
 		if audiences[key] == nil {
-			rules, err := ours.Rules(agents.Token(name))
-			google, googleErr := googles.Rules(agents.Token(name))
-			if err = cmp.Or(err, googleErr); err != nil {
+			rules, google, err := withGoogle(d, a.Partial, func(of robotsvm.Dialect) (*robotsvm.Rules, error) {
+				if of == d {
+					return ours.Rules(agents.Token(name))
+				}
+				return googles.Rules(agents.Token(name))
+			})
+			if err != nil {
 				return err
 			}
 			audiences[key] = cells(ctx, explain.NewCrawler(rules, google), urls)

@@ -20,7 +20,8 @@ import (
 const (
 	maxURLs      = 1000
 	maxListBytes = 1 << 20
-	shownMatches = 100 // for each URL; the page says how many more there are
+	largeFile    = 100 << 10 // from here on, reading it for Google too would slow an edit
+	shownMatches = 100       // for each URL; the page says how many more there are
 )
 
 // A result is the verdict for one crawler on a URL, with all its grounds.
@@ -49,11 +50,12 @@ func test(ctx context.Context, q *question) (a answer, err error) {
 	if names == nil {
 		names = namesIn(body, q.dialect())
 	}
+	a.Partial = len(body) > largeFile && q.dialect() != robotsvm.Google && q.extent != "whole"
 	if len(names) > 1 {
 		return a, a.tabulate(ctx, body, q.dialect(), names, urls)
 	}
 
-	rules, google, err := withGoogle(q.dialect(), func(d robotsvm.Dialect) (*robotsvm.Rules, error) {
+	rules, google, err := withGoogle(q.dialect(), a.Partial, func(d robotsvm.Dialect) (*robotsvm.Rules, error) {
 		return robotsvm.Compile(body, agents.Token(names[0]), robotsvm.WithDialect(d))
 	})
 	if err != nil {
@@ -72,9 +74,9 @@ func test(ctx context.Context, q *question) (a answer, err error) {
 	return a, nil
 }
 
-// withGoogle returns what read makes of a file in d, and in the Google dialect.
-func withGoogle[T any](d robotsvm.Dialect, read func(robotsvm.Dialect) (T, error)) (ours, google T, err error) {
-	if ours, err = read(d); err != nil || d == robotsvm.Google {
+// withGoogle returns what read makes of a file in d, and in the Google dialect or, if partial, in d again.
+func withGoogle[T any](d robotsvm.Dialect, partial bool, read func(robotsvm.Dialect) (T, error)) (ours, google T, err error) {
+	if ours, err = read(d); err != nil || partial || d == robotsvm.Google {
 		return ours, ours, err
 	}
 	google, err = read(robotsvm.Google)

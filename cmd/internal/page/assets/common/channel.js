@@ -15,7 +15,7 @@ import { connect, load, trouble } from "./engine.js";
  * @typedef {{allowed: boolean, line: number, rule: string}} Deciding
  * @typedef {{agents: string, agent: string, witness: string, old: Deciding, new: Deciding}} Difference
  * @typedef {{agents: string, key: string, old: string, new: string}} Change
- * @typedef {{refused?: Fault[], failed?: boolean, summary?: string, notes?: string[], text?: string, encoding?: string,
+ * @typedef {{refused?: Fault[], failed?: boolean, partial?: boolean, summary?: string, notes?: string[], text?: string, encoding?: string,
  *   results?: Result[], columns?: {names: string[]}[], rows?: {url: string, cells: Cell[]}[],
  *   findings?: Finding[], differences?: Difference[], changes?: Change[]}} Answer failed is set if the refusal is for want of an answer
  */

@@ -1,6 +1,6 @@
 // Line numbers and marks behind the robots.txt textarea. Only the lines in view are drawn.
 
-import { $, element, find, link } from "./dom.js";
+import { $, element, fill, find, link } from "./dom.js";
 import { goTo, lineAt, lineHeight } from "./field.js";
 
 export const editor = find("#robots", HTMLTextAreaElement);
@@ -33,15 +33,16 @@ function draw() {
   const last = Math.min(lines, first + Math.ceil(editor.clientHeight / height) + 1);
   const rows = [];
   for (let line = first; line <= last; line++) {
-    const verdict = marks.verdicts.get(line);
     const severity = marks.refused.has(line) ? "error" : marks.severities.get(line);
+    rows.push({ line, verdict: marks.verdicts.get(line), severity, isPointed: line === pointedAt, height });
+  }
+  fill($("rows"), rows, ({ line, verdict, severity, isPointed }) => {
     const marked = element("b", "", verdict && signs[verdict], severity && element("b", severity, signs[severity]));
     const row = element("div", verdict ? `lit ${verdict}` : severity === "error" ? "lit error" : "", element("span", "", marked, String(line)));
-    row.classList.toggle("pointed", line === pointedAt);
+    row.classList.toggle("pointed", isPointed);
     row.style.height = `${height}px`;
-    rows.push(row);
-  }
-  $("rows").replaceChildren(...rows);
+    return row;
+  });
   $("rows").style.transform = `translateY(${(first - 1) * height - editor.scrollTop}px)`;
 }
 

@@ -20,10 +20,10 @@ export function reader() {
   let latest;
   return async (file) => {
     latest = file;
-    const bytes = await file.slice(0, maxOpenedBytes).bytes().catch(() => undefined);
+    const bytes = await file.slice(0, maxOpenedBytes).arrayBuffer().catch(() => undefined);
     if (file !== latest) return undefined;
     if (!bytes) return { refused: [{ line: 0, cause: "the browser could not read it", mend: "choose it again" }] };
-    const answer = await channel.ask({ op: "open", file: base64(bytes) });
+    const answer = await channel.ask({ op: "open", file: base64(new Uint8Array(bytes)) });
     return file === latest ? answer : undefined;
   };
 }

@@ -24,6 +24,7 @@ export class Panel {
   #summary;
   #options;
   #channel;
+  #later = new Channel(true); // for the whole of an answer that came in part
   #question = /** @type {Question | undefined} */ (undefined);
   #failed = false;
   #timer = 0;
@@ -56,7 +57,8 @@ export class Panel {
 
   /** @param {Question | undefined} question without one, the panel is emptied */
   ask(question) {
-    if (question && Object.entries(question).every(([key, value]) => this.#question?.[key] === value)) return;
+    const isSame = question && Object.entries(question).every(([key, value]) => this.#question?.[key] === value);
+    if (isSame && this.#options.inBackground) return;
     this.#question = question;
     this.#put();
   }
@@ -66,6 +68,7 @@ export class Panel {
   }
 
   async #put() {
+    this.#later.ask(undefined);
     this.#root.ariaBusy = "true";
     this.#timer ||= setTimeout(() => this.#summarize(isLoaded ? "Working…" : "Loading the engine…", false), slow);
     const answer = await this.#channel.ask(this.#question);
@@ -74,6 +77,8 @@ export class Panel {
     this.#timer = 0;
     this.#root.ariaBusy = "false";
     this.#show(answer);
+    const whole = answer.partial && (await this.#later.ask({ ...this.#question, extent: "whole" }));
+    if (whole) this.#show(whole);
   }
 
   /** @param {Answer} answer */
@@ -85,10 +90,9 @@ export class Panel {
     this.#failed = failed;
     box.hidden = refused.length === 0;
     find("strong", HTMLElement, box).replaceChildren(...(box.hidden ? [] : [`${refusal}. `]), ...(failed ? [link("Try again", tryAgain)] : []));
-    fill(faults, refused, (fault) => {
-      const where = place?.(fault);
-      return where ? element("li", "", where, ": ", wording(fault)) : element("li", "", capital(wording(fault)));
-    });
+    const placed = refused.map((fault) => ({ fault, label: place?.(fault)?.textContent })); // a label can change while its fault does not
+    fill(faults, placed, ({ fault, label }) =>
+      label ? element("li", "", place?.(fault), ": ", wording(fault)) : element("li", "", capital(wording(fault))));
     find(".notes", HTMLElement, this.#root).textContent = notes.join(" ");
     this.#summarize(box.hidden ? capital(summary) : inBackground ? refusal : `${refusal}. ${faults.firstChild?.textContent}`, !box.hidden);
     show(answer);

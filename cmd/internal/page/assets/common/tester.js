@@ -51,7 +51,7 @@ function show(state) {
   find(`#modes [value=${mode}]`, HTMLInputElement).checked = true;
   $("mode-help").textContent = modeHelp[mode];
   $("utf-16").hidden = !encoding;
-  $("original").textContent = original ? `Against ${original.name}, over all URLs and crawlers.` : "Open a file, or keep this text, and each change from it is shown here.";
+  $("original").textContent = original ? `Against ${original.name}, over all URLs and crawlers.` : "Open a file, or start from this text, and what each edit does is shown here.";
   edited();
   offer(robots);
   verdicts.ask({ op: "test", robots, encoding, mode, crawlers: state.crawlers, urls: state.urls });
@@ -130,7 +130,7 @@ opens("open", (file, before) => {
   say("open", `You changed the text while ${file.name} was opening, so your text stays. `, link("Open it now", load)); // or the next key would land in that file
 });
 opens("compare", (original) => draft.change("comparison", { original }));
-$("keep").onclick = () => draft.change("comparison", { original: { name: "the text that you kept", text: draft.state.robots, encoding: draft.state.encoding } });
+$("keep").onclick = () => draft.change("comparison", { original: { name: "the text that you started from", text: draft.state.robots, encoding: draft.state.encoding } });
 $("convert").onclick = convert;
 
 /** Tests a file for all the crawlers that it names. @param {string} robots @param {string} mode */
