@@ -18,7 +18,7 @@ const (
 	ownColumns = 8
 	// A crawler with rules of its own costs a pass over the file's records, and a cell for each URL.
 	// Those past maxWork are left out, which bounds both the time and the table.
-	maxWork, cellWork = 600_000, 30
+	maxWork, cellWork = 1_000_000, 50
 )
 
 type column struct {
