@@ -10,7 +10,7 @@ import (
 	"github.com/robotsvm/robotsvm/bench/workload"
 )
 
-// TestPage runs each test in each browser, on each form of the page.
+// TestPage runs each test in each browser, and those that depend on the engine on each form of the page.
 func TestPage(t *testing.T) {
 	started := map[string]form{}
 	for name, start := range forms {
@@ -19,17 +19,21 @@ func TestPage(t *testing.T) {
 	for name := range browsers {
 		t.Run(name, func(t *testing.T) {
 			b := startBrowser(t, name)
-			for name, form := range started {
-				for job, test := range map[string]func(tab){
-					"tester": testTester, "crawlers": testCrawlers, "changes": testChanges, "files": testFiles, "refusals": testRefusals,
-					"generator": testGenerator, "markup": testMarkup, "order": testOrder,
-					"undo": testUndo, "groups": testGroups, "leaving": testLeaving,
-					"links": testLinks, "phone": testPhone, "gutter": testGutter,
-					"loading": testLoading, "scripts": testMissingScripts, "engine": testBrokenEngine, "hung": testHungEngine,
-				} {
-					t.Run(name+"/"+job, func(t *testing.T) { test(newTab(t, b, form)) })
+			run := func(form string, tests map[string]func(tab)) {
+				for name, test := range tests {
+					t.Run(form+"/"+name, func(t *testing.T) { test(newTab(t, b, started[form])) })
 				}
 			}
+			for form := range started {
+				run(form, map[string]func(tab){
+					"tester": testTester, "crawlers": testCrawlers, "changes": testChanges, "files": testFiles, "generator": testGenerator, "order": testOrder,
+					"loading": testLoading, "scripts": testMissingScripts, "engine": testBrokenEngine, "hung": testHungEngine,
+				})
+			}
+			run("served", map[string]func(tab){
+				"refusals": testRefusals, "markup": testMarkup, "undo": testUndo, "groups": testGroups, "leaving": testLeaving,
+				"links": testLinks, "phone": testPhone, "gutter": testGutter,
+			})
 		})
 	}
 }
