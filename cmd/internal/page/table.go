@@ -67,12 +67,11 @@ func (a *answer) tabulate(ctx context.Context, body []byte, d robotsvm.Dialect, 
 			continue
 		}
 		if audiences[key] == nil {
-			rules, google, err := withGoogle(d, a.Partial, func(of robotsvm.Dialect) (*robotsvm.Rules, error) {
-				if of == d {
-					return ours.Rules(agents.Token(name))
-				}
-				return googles.Rules(agents.Token(name))
-			})
+			rules, err := ours.Rules(agents.Token(name))
+			google := rules
+			if err == nil && googles != ours {
+				google, err = googles.Rules(agents.Token(name))
+			}
 			if err != nil {
 				return err
 			}

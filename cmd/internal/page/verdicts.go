@@ -52,7 +52,8 @@ func test(ctx context.Context, q *question) (a answer, err error) {
 	}
 	a.Partial = len(body) > largeFile && q.dialect() != robotsvm.Google && q.extent != "whole"
 	if len(names) > 1 {
-		return a, a.tabulate(ctx, body, q.dialect(), names, urls)
+		err := a.tabulate(ctx, body, q.dialect(), names, urls)
+		return a, err
 	}
 
 	rules, google, err := withGoogle(q.dialect(), a.Partial, func(d robotsvm.Dialect) (*robotsvm.Rules, error) {
